@@ -1,0 +1,1 @@
+"""From stored responses to tidy frames, tests, figures and exports."""

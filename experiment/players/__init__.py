@@ -1,0 +1,1 @@
+"""Models, baselines and simulated people, and what drives them through a session."""

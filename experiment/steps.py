@@ -1,0 +1,79 @@
+"""A step: one thing put to a player, rendered for a browser and for a model from the same data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from experiment.replies import read_choice
+
+
+@dataclass(frozen=True)
+class Step:
+    """Both renderings reach the player, so neither may hold an answer, a rule or a phase."""
+
+    screen: str
+    """The module of `pages/stage/screens` that draws `view`. Its name reaches the browser too."""
+    view: Mapping[str, Any]
+    text: str
+    """What a model reads. It may rely on the item's earlier steps, which a model always keeps."""
+    asks: bool = True
+    """False for something only to be read: a person continues, a model gets it with what's next."""
+    options: tuple[str, ...] = ()
+    """Where given, the only responses that the screen can send."""
+    name: str = ""
+    """What a response outside an item is filed under, such as `age`. Never sent to the player."""
+    progress: float = 0.0
+    """How much of its item lies before this step, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """A passage shown in a fixed-width font with its line breaks kept."""
+
+    text: str
+
+
+def notice(title: str, *passages: str | Verbatim, button: str = "Continue") -> Step:
+    """A page of plain text to read."""
+    shown = [
+        {"text": part, "verbatim": False}
+        if isinstance(part, str)
+        else {"text": part.text, "verbatim": True}
+        for part in passages
+    ]
+    text = "\n\n".join([title, *(str(part["text"]) for part in shown)])
+    return Step("notice", {"title": title, "passages": shown, "button": button}, text, asks=False)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question outside the trials. Without options it is answered in the player's own words.
+
+    Keep options to a few distinct words each: a model answers by repeating one.
+    """
+
+    name: str
+    text: str
+    options: tuple[str, ...] = ()
+    answer: str | None = None
+    """The right option, in a comprehension check."""
+    optional: bool = False
+
+    def step(self, title: str) -> Step:
+        view = {
+            "title": title,
+            "text": self.text,
+            "options": self.options,
+            "optional": self.optional,
+        }
+        how = (
+            f"Options: {' / '.join(self.options)}\nReply with one option."
+            if self.options
+            else "Reply in a sentence or two."
+        )
+        allowed = (*self.options, "") if self.options and self.optional else self.options
+        return Step("question", view, f"{self.text}\n{how}", options=allowed, name=self.name)
+
+    def read(self, reply: str) -> str | None:
+        """The option chosen, or the words given; None if it was skipped or is unreadable."""
+        return read_choice(reply, self.options) if self.options else reply.strip() or None

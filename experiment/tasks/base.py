@@ -1,0 +1,287 @@
+"""What a task is: a pure function of an item and the responses so far.
+
+A task has no clock, database or screen, so resuming, replaying and rescoring are one thing. A
+response is always the text that a model would send; a person's screen sends the same text.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+from pydantic import Field as Setting
+
+from experiment.dice import Dice
+from experiment.errors import Refusal, suggest
+from experiment.steps import Question, Step
+
+Row = Mapping[str, Any]
+Value = str | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class Item:
+    """One scenario, rule or problem. Its id and the task's settings fix all that a player sees."""
+
+    id: str
+    row: Row = field(compare=False, repr=False)
+    """Its bank row. The database keeps this, and `Bank.read` rebuilds the item from it alone."""
+    split: str
+    """`train`, `test` or `validation`; empty if the bank does not say."""
+    difficulty: str
+    """`easy`, `medium` or `hard`."""
+    facet: str
+    """The subtask that results are broken down by, as in `ruleshift/perceptual`."""
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+ItemT_contra = TypeVar("ItemT_contra", bound=Item, contravariant=True)
+
+
+@dataclass(frozen=True)
+class CheckedRow:
+    """What checking found in one row of a bank."""
+
+    problems: tuple[str, ...] = ()
+    findings: Mapping[str, Value] = field(default_factory=dict)
+    """Facts that are no problem in themselves, reported beside the problems."""
+    row: Row | None = None
+    """The row in the form that `Bank.read` takes, with an id; None if it has a problem."""
+
+
+@dataclass(frozen=True)
+class Bank(Generic[ItemT]):
+    """How a task's items are generated, checked and read."""
+
+    fields: frozenset[str]
+    """Field names that tell this task's rows from another's."""
+    make: Callable[[int], list[Row]]
+    """The bank for a seed. Seed 42 gives `data/banks/<task>.jsonl`."""
+    check: Callable[[Sequence[Row]], list[CheckedRow]]
+    """One result for each row, whatever the rows hold. It never raises."""
+    read: Callable[[Row], ItemT]
+    """The item of a row that was generated or has passed `check`. Cheap."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value that a task reports. The codebook, labels and exports all come from this."""
+
+    name: str
+    label: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Measure(Column):
+    """A number for one player on one item."""
+
+    better: Literal["higher", "lower"] | None = None
+    bounds: tuple[float | None, float | None] = (None, None)
+    references: Mapping[str, float] = field(default_factory=dict)
+    """Published human figures by facet. They are quoted, not measured, and shown only as such."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One response, read and scored."""
+
+    reading: str | None
+    """What the response was taken to say; None if it is unreadable."""
+    correct: bool | None
+    """None where there is no right and wrong."""
+    fields: Mapping[str, Value]
+    """The task's `trial_columns`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One player's responses to one item, scored."""
+
+    trials: Sequence[Trial]
+    """One for each response, up to the item's end."""
+    measures: Mapping[str, float | None] | None
+    """The task's `measures`; None while the item is unfinished."""
+    outcomes: Sequence[bool | None] = ()
+    """Right or wrong on each decision that all of the item's players face, in a fixed order, with
+    None for one that this player did not. Error consistency is computed on these."""
+
+
+class Strategy(Protocol[ItemT_contra]):
+    def __call__(self, item: ItemT_contra, responses: Sequence[str], seed: str, /) -> str:
+        """The next response. `seed` is the same throughout one run's item."""
+
+
+@dataclass(frozen=True)
+class Baseline(Generic[ItemT]):
+    description: str
+    respond: Strategy[ItemT]
+
+
+class TaskSettings(BaseModel):
+    """A study file's `[tasks.NAME]` table. A task adds its own keys, each with a description."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    bank: str | None = Setting(
+        None, description="A JSONL or Parquet bank, relative to the study file. Default: shipped."
+    )
+    items: tuple[str, ...] = Setting(
+        (), description="The ids to deal. Default: `pool` items drawn from the held-out split."
+    )
+    difficulty: tuple[Literal["easy", "medium", "hard"], ...] = Setting(
+        ("easy", "medium", "hard"), min_length=1, description="The difficulties to draw from."
+    )
+    pool: int = Setting(9, ge=1, le=2000, description="How many items the lists draw on.")
+    per_list: int = Setting(3, ge=1, le=200, description="How many items one player gets.")
+    practice: bool = Setting(True, description="Whether a practice item comes first.")
+
+
+SettingsT = TypeVar("SettingsT", bound=TaskSettings)
+
+
+class Task(ABC, Generic[ItemT, SettingsT]):
+    """A task under one study's settings. Methods with a body are optional."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    """For researchers. Players never see it or `name`."""
+    Settings: ClassVar[type[TaskSettings]]
+    bank: ClassVar[Bank[Any]]
+    facet: ClassVar[Column]
+    """What `Item.facet` holds."""
+    measures: ClassVar[tuple[Measure, ...]]
+    """The first is the task's main measure."""
+    trial_columns: ClassVar[tuple[Column, ...]] = ()
+    confirmatory: ClassVar[bool] = False
+    """Whether the main measure is in the family of primary tests when a study names none."""
+    learning_check: ClassVar[str | None] = None
+    """A 0 or 1 measure of whether the player learned what the item first teaches."""
+    time_to_event: ClassVar[tuple[str, str] | None] = None
+    """Two measures for survival curves: a time, and 1 where that time is censored."""
+    opens_session: ClassVar[bool] = False
+    """Whether the task relies on surprise, and so must come before the others."""
+    debrief: ClassVar[str] = ""
+    """What people are told of the task once it is over. Blank lines part the paragraphs."""
+
+    def __init__(self, settings: SettingsT) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def briefing(self, items: Sequence[ItemT]) -> Sequence[Step]:
+        """The instructions for a list's items, as steps that ask nothing."""
+
+    @abstractmethod
+    def step(self, item: ItemT, responses: Sequence[str]) -> Step | None:
+        """The step that follows these responses, or None once the item is over.
+
+        Every step asks, and any text at all uses it up, so an item always ends.
+        """
+
+    @abstractmethod
+    def score(self, item: ItemT, responses: Sequence[str]) -> Score:
+        """Read and score the responses so far."""
+
+    @abstractmethod
+    def baselines(self) -> Mapping[str, Baseline[ItemT]]:
+        """Simple strategies by name. `random` and `oracle` are always among them."""
+
+    @abstractmethod
+    def methods(self) -> str:
+        """A paragraph for a paper: the procedure under these settings, and how it departs from
+        the task's source."""
+
+    @abstractmethod
+    def minutes(self) -> float:
+        """A rough guess at how long a person takes over one item."""
+
+    def practice(self, items: Sequence[ItemT]) -> ItemT | None:
+        """An item to learn on before these. It is stored and never scored."""
+        return None
+
+    def comprehension(self, items: Sequence[ItemT]) -> Sequence[Question]:
+        """Questions, each with its `answer`, that check the instructions were understood."""
+        return ()
+
+    def opening(self, item: ItemT) -> Step | None:
+        """Something to read before the item's first step. It is not one of the item's trials."""
+        return None
+
+    def ending(self, item: ItemT, responses: Sequence[str]) -> Step | None:
+        """Something to read after the item's last step, such as a practice item's solution."""
+        return None
+
+    def closing_questions(self) -> Sequence[Question]:
+        """What people and models are asked after the task's last item."""
+        return ()
+
+    def simulate(self, item: ItemT, responses: Sequence[str], seed: str, ability: float) -> str:
+        """The next response of a made-up person, with `ability` from 0 to 1. For piloting only."""
+        able = Dice(seed, len(responses)).random() < ability
+        return self.baselines()["oracle" if able else "random"].respond(item, responses, seed)
+
+    def suits_people(self, item: ItemT) -> bool:
+        """Whether the item may be drawn for a study that does not name it."""
+        return True
+
+    def deal(self, bank: Sequence[ItemT], lists: int, seed: int) -> list[list[ItemT]]:
+        """The items of each list, in order. A `Refusal` starts with the key that is at fault.
+
+        The lists are windows on the pool, evenly spaced round it, so each item is dealt about
+        equally often and in each position.
+        """
+        pool = self.pool(bank, seed)
+        starts = [n * max(len(pool), lists) // lists for n in range(lists)]
+        return [
+            [pool[(start + place) % len(pool)] for place in range(self.settings.per_list)]
+            for start in starts
+        ]
+
+    def pool(self, bank: Sequence[ItemT], seed: int) -> list[ItemT]:
+        """The items that the lists draw on: those named, or a draw that takes facets in turn."""
+        settings = self.settings
+        pool = self._named(bank) if settings.items else self._drawn(bank, Dice(self.name, seed))
+        if settings.per_list > len(pool):
+            raise Refusal(
+                f"per_list: {settings.per_list} is more than the {len(pool)} items to deal. "
+                f"Lower it, or add to `{'items' if settings.items else 'pool'}`."
+            )
+        return pool
+
+    def _named(self, bank: Sequence[ItemT]) -> list[ItemT]:
+        by_id = {item.id: item for item in bank}
+        for name in self.settings.items:
+            if name not in by_id:
+                raise Refusal(f"items: the bank has no item {name!r}. {suggest(name, by_id)}")
+            if self.settings.items.count(name) > 1:
+                raise Refusal(f"items: {name!r} is named twice. Remove one.")
+        return [by_id[name] for name in self.settings.items]
+
+    def _drawn(self, bank: Sequence[ItemT], dice: Dice) -> list[ItemT]:
+        wanted = self.settings.pool
+        held_out = [item for item in bank if item.split != "train"] or bank
+        cells: dict[str, dict[str, list[ItemT]]] = {}
+        for item in dice.shuffled(held_out):
+            if item.difficulty in self.settings.difficulty and self.suits_people(item):
+                cells.setdefault(item.facet, {}).setdefault(item.difficulty, []).append(item)
+        by_facet = []
+        for turn, facet in enumerate(sorted(cells)):
+            levels = [cells[facet][level] for level in sorted(cells[facet])]
+            first = turn % len(levels)
+            by_facet.append(_interleave(levels[first:] + levels[:first]))
+        drawn = _interleave(by_facet)
+        if len(drawn) < wanted:
+            raise Refusal(
+                f"pool: {wanted} items are asked for, but the bank has {len(drawn)} suitable "
+                "held-out ones. Lower it, widen `difficulty`, or name the ids in `items`."
+            )
+        return drawn[:wanted]
+
+
+def _interleave(groups: Sequence[Sequence[ItemT]]) -> list[ItemT]:
+    longest = max(map(len, groups), default=0)
+    return [group[n] for n in range(longest) for group in groups if n < len(group)]
+
+
+AnyTask = Task[Any, Any]

@@ -1,0 +1,118 @@
+// Helpers for screens. A screen is a module in screens/ that exports
+//
+//   render(view, stage) -> HTMLElement
+//
+// where `view` is the step's view, and `stage` offers:
+//   stage.answer(text, event)  sends the response, timed by the input event; only the first call counts
+//   stage.onKey(handler)       hears key presses made outside text fields; return true if one was used
+//   stage.draft                an object for unsent work on this step, restored after a refresh
+//   stage.keepDraft()          saves `stage.draft`
+//   stage.note(kind)           logs an event such as "paste"
+// The element marked `autofocus`, or else the first heading, gets the focus. Participants can read
+// all of this code, so it says nothing that the instructions do not.
+
+/** Builds an element. Strings become text nodes, so nothing is ever parsed as HTML. */
+export function el(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/** Builds an SVG element in the same way. */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return node;
+}
+
+/** A button. `kind` is "primary", "secondary" or "quiet". */
+export function button(label, onclick, kind = "primary") {
+  return el("button", { type: "button", class: `button ${kind}`, onclick }, label);
+}
+
+/** The button that leaves a page of reading. Enter presses it, unless another control has the focus. */
+export function continueButton(stage, label = "Continue") {
+  stage.onKey((event) => {
+    if (event.key !== "Enter" || event.target.closest("button, a, summary")) return false;
+    stage.answer("", event);
+    return true;
+  });
+  return el(
+    "div",
+    { class: "actions" },
+    button(label, (event) => stage.answer("", event)),
+    el("span", { class: "hint keyboard" }, "or press Enter"),
+  );
+}
+
+const SHORTCUTS = "1234567890qwertyuiop";
+
+/** One button for each option, with a key for each. The response is the option's text. */
+export function choices(options, stage) {
+  stage.onKey((event) => {
+    const option = event.key.length === 1 && options[SHORTCUTS.indexOf(event.key.toLowerCase())];
+    if (option) stage.answer(option, event);
+    return Boolean(option);
+  });
+  return el(
+    "div",
+    { class: "choices", role: "group", "aria-label": "Options" },
+    options.map((option, index) =>
+      el(
+        "button",
+        {
+          type: "button",
+          class: "choice",
+          "data-response": option,
+          "aria-keyshortcuts": SHORTCUTS[index],
+          onclick: (event) => stage.answer(option, event),
+        },
+        SHORTCUTS[index] &&
+          el("kbd", { class: "keyboard", "aria-hidden": "true" }, SHORTCUTS[index].toUpperCase()),
+        option,
+      ),
+    ),
+  );
+}
+
+/** A text field with its button. Enter sends it, timed by that key; an empty one is not sent. */
+export function typedAnswer(stage, { label, maxlength = 200, multiline = false, extra = [] }) {
+  const send = (event) => {
+    if (field.value.trim()) stage.answer(field.value, event);
+    else field.focus();
+  };
+  const field = el(multiline ? "textarea" : "input", {
+    id: "typed-answer",
+    class: "field",
+    maxlength,
+    rows: multiline && 3,
+    autofocus: true,
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    oninput: () => {
+      stage.draft.typed = field.value;
+      stage.keepDraft();
+    },
+    onkeydown: (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      if (!event.repeat) send(event);
+    },
+  });
+  field.value = stage.draft.typed ?? "";
+  return el(
+    "div",
+    { class: "typed" },
+    el("label", { for: "typed-answer" }, label),
+    field,
+    el("div", { class: "actions" }, button("Send", send), extra),
+  );
+}

@@ -1,0 +1,42 @@
+"""Gathers the commands, and turns a refusal into a line on standard error."""
+
+import io
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from experiment import __version__
+from experiment.errors import Refusal
+from yoked import commands
+from yoked.options import warn
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """People and language models take the same psychology trials, and are compared."""
+    if version:
+        typer.echo(f"yoked {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    # A Windows console or pipe may lack a character in a name; that is no reason to crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="yoked")
+    except Refusal as refusal:
+        warn(f"yoked: {refusal}")
+        sys.exit(1)
+    except OSError as error:
+        warn(f"yoked: {error.filename}: {error.strerror}" if error.filename else f"yoked: {error}")
+        sys.exit(1)

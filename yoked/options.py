@@ -1,0 +1,30 @@
+"""Options and output that several commands share."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_DB = Path("yoked.db")
+
+DbOption = Annotated[Path, typer.Option("--db", metavar="FILE", help="The database file.")]
+StudyOption = Annotated[
+    str | None,
+    typer.Option(
+        "--study",
+        metavar="FILE_OR_NAME",
+        help="A study file, a preset, or a stored study as NAME or NAME@VERSION. "
+        "Default: the one in the database, or else the built-in one.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def warn(message: str) -> None:
+    """Say something on standard error, which leaves standard output to `--json`."""
+    typer.echo(message, err=True)
