@@ -1,0 +1,1 @@
+"""ESCAIP: work out what signs do to strings, then compose them."""

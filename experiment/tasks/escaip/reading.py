@@ -1,0 +1,99 @@
+"""Finds the string of letters that a reply gives as its answer.
+
+It knows the puzzle's defined strings, which tell its letters from English, and never the answer.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from experiment.replies import final_text
+from experiment.tasks.escaip.puzzle import Puzzle
+
+MAX_READING = 400
+"""Anything longer is a model stuck in a loop, and no answer."""
+
+_TOKEN = re.compile(r"[^\W\d_]+|\S")
+_ANSWER_IS = re.compile(r"\banswer (?:is|would be|should be|must be)\b")
+_HEDGE = re.compile(r"\b(?:or|either|alternatively)\b")
+_CONCLUDES = re.compile(r"[=:→]|->|\b(?:is|get|gives|equals|becomes|yields)\b")
+_DENIAL = re.compile(r"\b(?:not|isn't|isn’t)\b")
+# Short words that might by chance look like a piece of a random string.
+_ENGLISH = frozenset(
+    "am an and are as at be but by for get got has if in is it its my no not of on or so the to "
+    "was we yes".split()
+)
+
+
+def read_answer(reply: str, puzzle: Puzzle) -> str | None:
+    """The reply's answer in lower case without spaces; None if it gives none, or several."""
+    text = unicodedata.normalize("NFKC", final_text(reply)).casefold()
+    for joiner in {"-", "+"} - set(puzzle.signs):
+        text = text.replace(joiner, " ")
+    reading = text.strip() if text.strip().isalpha() else _among_words(text, _Speller(puzzle))
+    return reading if reading and len(reading) <= MAX_READING else None
+
+
+class _Speller:
+    """Tells strings that were built from a puzzle's definitions, slips and all, from words."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.strings = {form for s in puzzle.strings.values() for form in (s, s[::-1])}
+        self.pairs = {pair for string in self.strings for pair in pairwise(string)}
+        self.letters = set("".join(self.strings))
+
+    def holds_string(self, letters: str) -> bool:
+        return any(string in letters for string in self.strings)
+
+    def is_piece(self, token: str) -> bool:
+        if len(token) == 1:
+            return token in self.letters
+        if self.holds_string(token):
+            return True
+        known = sum(pair in self.pairs for pair in pairwise(token))
+        return token not in _ENGLISH and 2 * known >= len(token) - 1
+
+    def strings_in(self, line: str) -> Iterator[str]:
+        """Pieces with only spaces between them make one string."""
+        for is_piece, tokens in groupby(_TOKEN.findall(line), self.is_piece):
+            if is_piece and self.holds_string(joined := "".join(tokens)):
+                yield joined
+
+
+def _among_words(text: str, speller: _Speller) -> str | None:
+    text = _ANSWER_IS.split(text)[-1]
+    found: list[str] = []
+    last_line = ""
+    for line in text.splitlines():
+        # Of an equation only the last side counts, unless the line offers alternatives.
+        stated = line if _HEDGE.search(line) else line.rpartition("=")[2]
+        if strings := list(speller.strings_in(stated)):
+            found += strings
+            last_line = line
+    if not found:
+        return _lone_word(text.rpartition("=")[2])
+    if _DENIAL.search(last_line.rpartition(found[-1])[0][-12:]):
+        return None
+    others = set(found) - {found[-1]}
+    # Working builds ever longer strings and concludes with the longest. Anything else is a choice.
+    concludes = _CONCLUDES.search(last_line) and not _HEDGE.search(last_line)
+    if not others or (concludes and all(len(other) < len(found[-1]) for other in others)):
+        return found[-1]
+    return None
+
+
+def _lone_word(text: str) -> str | None:
+    word = final_text(text.lstrip(": "))
+    return word if word.isalpha() else None
+
+
+def edit_distance(one: str, other: str) -> int:
+    """Levenshtein's: the fewest insertions, deletions and substitutions between two strings."""
+    above = list(range(len(other) + 1))
+    for i, letter in enumerate(one, 1):
+        row = [i]
+        for j, against in enumerate(other):
+            row.append(min(above[j] + (letter != against), above[j + 1] + 1, row[j] + 1))
+        above = row
+    return above[-1]
