@@ -1,0 +1,6 @@
+"""Statistics as pure functions on arrays.
+
+What cannot be computed is None, with a `note` that says what is missing. No result depends on the
+order of the scores or on the players' names, down to the last bit. The distributions come from
+`scipy.special`, which imports in a fraction of the time that `scipy.stats` takes.
+"""

@@ -1,0 +1,111 @@
+"""Means and differences whose uncertainty allows for both items and players.
+
+Scores on one item are alike, and so are scores from one person or one conversation. The variance
+of the item means covers the first; `_player_part` adds what it misses of the second.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from analysis.stats.scores import DUST, Floats, Interval, Scores, on_shared_items
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean or a difference. Without `se` and `df` there is no test, and `note` says why."""
+
+    value: float | None
+    items: int = 0
+    players: tuple[int, ...] = ()
+    """How many players on each side contributed, the people's side last."""
+    se: float | None = None
+    df: float | None = None
+    note: str | None = None
+
+    def interval(self, level: float = 0.95) -> Interval | None:
+        if self.value is None or self.se is None or self.df is None:
+            return None
+        reach = float(stdtrit(self.df, (1 + level) / 2)) * self.se
+        return self.value - reach, self.value + reach
+
+    def t(self, null: float = 0.0) -> float | None:
+        return None if self.value is None or self.se is None else (self.value - null) / self.se
+
+    def p(self, null: float = 0.0) -> float | None:
+        """Two-sided. With `null`, this is the one-sample test against a quoted figure."""
+        t = self.t(null)
+        return None if t is None or self.df is None else float(2 * stdtr(self.df, -abs(t)))
+
+    def p_equivalent(self, margin: float) -> float | None:
+        """The larger p of two one-sided tests that the true value lies within the margin of 0."""
+        if self.value is None or self.se is None or self.df is None:
+            return None
+        return float(stdtr(self.df, (abs(self.value) - margin) / self.se))
+
+
+def mean(scores: Scores) -> Estimate:
+    """The mean over items of the group's mean on each."""
+    if not scores.players:
+        return Estimate(None, note="There are no scores.")
+    return _estimate(scores.item_means(scores.value), [scores], "The scores")
+
+
+def difference(model: Scores, people: Scores) -> Estimate:
+    """The mean over shared items of the model's mean less the people's."""
+    if not people.players:
+        return Estimate(None, note="No person has a score, so there is nobody to compare with.")
+    if not model.players:
+        return Estimate(None, note="No run has a score.")
+    model, people = on_shared_items(model, people)
+    if not model.players:
+        return Estimate(None, note="The two sides have no item in common.")
+    by_item = model.item_means(model.value) - people.item_means(people.value)
+    return _estimate(by_item, [model, people], "The differences")
+
+
+def _estimate(by_item: Floats, sides: Sequence[Scores], subject: str) -> Estimate:
+    value, items = float(by_item.mean()), len(by_item)
+    players = tuple(side.players for side in sides)
+    dust = DUST * max(side.scale for side in sides)
+    if abs(value) < dust:
+        value = 0.0
+    few = ["person"] if any(side.people and side.players < 2 for side in sides) else []
+    few += ["item"] if items < 2 else []
+    if few:
+        lack = " and one ".join(few)
+        note = f"Only one {lack} to go on: an interval or a test needs at least two."
+        return Estimate(value, items, players, note=note)
+    se, df = standard_error(by_item, [(side, side.value) for side in sides])
+    if se <= dust:
+        note = f"{subject} do not vary from item to item, so there is no interval or test."
+        return Estimate(value, items, players, note=note)
+    return Estimate(value, items, players, float(se), float(df))
+
+
+def standard_error(
+    by_item: Floats, sides: Sequence[tuple[Scores, Floats]]
+) -> tuple[Floats, Floats]:
+    """The standard error of the mean of `by_item`, and Satterthwaite's degrees of freedom.
+
+    Each side is a layout and its values. Leading axes hold separate data sets, which lets a power
+    simulation run the very estimator that the results use.
+    """
+    items = by_item.shape[-1]
+    parts = [(by_item.var(axis=-1, ddof=1) / items, items - 1)]
+    parts += [(_player_part(side, values), max(side.players - 1, 1)) for side, values in sides]
+    variance = np.sum([part for part, _ in parts], axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        df = 1 / np.sum([(part / variance) ** 2 / freedom for part, freedom in parts], axis=0)
+    return np.sqrt(variance), df
+
+
+def _player_part(side: Scores, values: Floats) -> Floats:
+    """The covariance between each player's weighted residuals, summed over players."""
+    weighted = side.residuals(values) / (len(side.items) * side.per_item[side.item_index])
+    # Sorted, so that renaming the players cannot change the rounding.
+    together = np.sort(side.player_sums(weighted) ** 2, axis=-1).sum(axis=-1)
+    apart = (weighted**2).sum(axis=-1)
+    return np.where(together - apart > DUST * apart, together - apart, 0.0)

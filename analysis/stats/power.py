@@ -1,0 +1,146 @@
+"""How often the main comparison would find a difference, by simulation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import stdtr
+
+from analysis.stats.clustered import difference, standard_error
+from analysis.stats.scores import Floats, Scores, on_shared_items
+
+SCORES_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """In the measure's own units. How hard an item is for both sides cancels, so it is not here."""
+
+    difference: float
+    person_sd: float
+    """How far people's true means differ."""
+    person_noise_sd: float
+    """How far a person's score on an item strays from what their mean and the item predict."""
+    run_sd: float
+    run_noise_sd: float
+    item_sd: float
+    """How far the true difference changes from item to item. More people cannot make up for it."""
+
+
+@dataclass(frozen=True)
+class Design:
+    people: int
+    runs: int
+    items: int
+    per_player: int
+    """How many of the items each person or run gets."""
+
+
+@dataclass(frozen=True)
+class Pilot:
+    assumptions: Assumptions | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Power:
+    design: Design
+    power: float | None = None
+    se: float | None = None
+    """The simulation's own standard error."""
+    note: str | None = None
+
+
+def from_pilot(model: Scores, people: Scores) -> Pilot:
+    """Estimate the assumptions by the method of moments."""
+    estimate = difference(model, people)
+    if estimate.value is None or estimate.se is None:
+        return Pilot(note=estimate.note)
+    model, people = on_shared_items(model, people)
+    if people.per_item.max() < 2:
+        return Pilot(note="No two people answered the same item, so their spread is unknown.")
+    (run, run_noise), (person, person_noise) = _variances(model), _variances(people)
+    by_item = model.item_means(model.value) - people.item_means(people.value)
+    sampling = _sampling(model, run, run_noise) + _sampling(people, person, person_noise)
+    item = max(float(by_item.var(ddof=1)) - sampling, 0)
+    spreads = np.sqrt([person, person_noise, run, run_noise, item]).tolist()
+    return Pilot(Assumptions(estimate.value, *spreads))
+
+
+def _variances(scores: Scores) -> tuple[float, float]:
+    """The variance between players, and that of the noise."""
+    scores = scores.where(scores.per_item[scores.item_index] > 1)
+    if not scores.players:
+        return 0.0, 0.0
+    residuals = scores.residuals(scores.value)
+    squares = float((residuals**2).sum())
+    products = float(np.sort(scores.player_sums(residuals) ** 2).sum()) - squares
+    pairs = int((scores.per_player * (scores.per_player - 1)).sum())
+    total = squares / len(residuals)
+    player = min(max(products / pairs, 0), total) if pairs else 0.0
+    return player, total - player
+
+
+def _sampling(scores: Scores, player: float, noise: float) -> float:
+    """The variance that item means would show anyway, from noise and from who got which item."""
+    weights = 1 / scores.per_item[scores.item_index]
+    items, alone = len(scores.items), float((1 / scores.per_item).sum())
+    common = float(np.sort(scores.player_sums(weights) ** 2).sum()) / items
+    return noise * alone / items + player * (alone - common) / (items - 1)
+
+
+def power(
+    assumed: Assumptions,
+    design: Design,
+    *,
+    alpha: float = 0.05,
+    simulations: int = 1000,
+    seed: int = 0,
+) -> Power:
+    """The share of simulated studies, with normal scores, in which p is below alpha."""
+    if design.people < 2 or design.runs < 1 or not 1 <= design.per_player <= design.items:
+        note = "This needs two people, one run, and from one to all of the items for each player."
+        return Power(design, note=note)
+    model, people = on_shared_items(_dealt(design.runs, design), _dealt(design.people, design))
+    if len(model.items) < 2:
+        return Power(design, note="The two sides would share fewer than two items.")
+    if not (assumed.item_sd or assumed.person_sd or assumed.person_noise_sd):
+        return Power(design, note="People or items must vary: set a spread above 0.")
+    random = np.random.default_rng(seed)
+    batch = max(1, SCORES_AT_ONCE // (len(model.value) + len(people.value)))
+    found = 0
+    for done in range(0, simulations, batch):
+        studies = min(batch, simulations - done)
+        true = assumed.difference + assumed.item_sd * random.normal(size=(studies, design.items))
+        runs = _draw(random, model, studies, assumed.run_sd, assumed.run_noise_sd)
+        runs += true[:, model.item]
+        persons = _draw(random, people, studies, assumed.person_sd, assumed.person_noise_sd)
+        by_item = model.item_means(runs) - people.item_means(persons)
+        se, df = standard_error(by_item, [(model, runs), (people, persons)])
+        t = np.abs(by_item.mean(axis=-1)[se > 0]) / se[se > 0]
+        found += int((2 * stdtr(df[se > 0], -t) < alpha).sum())
+    share = found / simulations
+    return Power(design, share, float(np.sqrt(share * (1 - share) / simulations)))
+
+
+def power_curve(
+    assumed: Assumptions, design: Design, people: Iterable[int], *, alpha: float = 0.05
+) -> tuple[Power, ...]:
+    """The power of this design with each of these numbers of people."""
+    return tuple(power(assumed, replace(design, people=n), alpha=alpha) for n in people)
+
+
+def _dealt(players: int, design: Design) -> Scores:
+    """Windows on the items, evenly spaced round them, as a study deals its lists."""
+    player = np.repeat(np.arange(players), design.per_player)
+    place = np.tile(np.arange(design.per_player), players)
+    item = (player * max(design.items, players) // players + place) % design.items
+    return Scores.of(player, item, np.zeros(len(item)), people=False)
+
+
+def _draw(
+    random: np.random.Generator, layout: Scores, studies: int, player_sd: float, noise_sd: float
+) -> Floats:
+    players = player_sd * random.normal(size=(studies, layout.players))
+    noise = noise_sd * random.normal(size=(studies, len(layout.value)))
+    return players[:, layout.player_index] + noise

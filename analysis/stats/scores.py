@@ -1,0 +1,98 @@
+"""One group's scores on one measure."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Interval = tuple[float, float]
+
+DUST = 1e-10
+"""A spread below this share of the numbers it came from is rounding error, not variance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """At most one score for each player and item. Build it with `Scores.of`."""
+
+    player: NDArray[Any]
+    item: NDArray[Any]
+    value: Floats
+    people: bool
+    """One run can be described by its items, but one person cannot stand for people."""
+
+    @classmethod
+    def of(cls, player: ArrayLike, item: ArrayLike, value: ArrayLike, *, people: bool) -> Self:
+        """Drop missing scores and sort the rest, so that sums are always taken in one order."""
+        values = np.asarray(value, dtype=np.float64)
+        known = np.isfinite(values)
+        players, items, values = np.asarray(player)[known], np.asarray(item)[known], values[known]
+        order = np.lexsort((values, items))
+        return cls(players[order], items[order], values[order], people)
+
+    def where(self, keep: NDArray[np.bool_]) -> Self:
+        if keep.all():
+            return self
+        return replace(self, player=self.player[keep], item=self.item[keep], value=self.value[keep])
+
+    @cached_property
+    def items(self) -> NDArray[Any]:
+        return np.unique(self.item)
+
+    @cached_property
+    def item_index(self) -> Ints:
+        return np.searchsorted(self.items, self.item)
+
+    @cached_property
+    def per_item(self) -> Ints:
+        return np.bincount(self.item_index)
+
+    @cached_property
+    def player_index(self) -> Ints:
+        return np.unique(self.player, return_inverse=True)[1]
+
+    @cached_property
+    def per_player(self) -> Ints:
+        return np.bincount(self.player_index)
+
+    @cached_property
+    def by_player(self) -> Ints:
+        """The order that puts each player's scores together, still sorted by item."""
+        return np.argsort(self.player_index, kind="stable")
+
+    @property
+    def players(self) -> int:
+        return len(self.per_player)
+
+    @property
+    def scale(self) -> float:
+        return float(np.abs(self.value).max(initial=0))
+
+    def item_means(self, values: Floats) -> Floats:
+        """`values` is laid out as `value` is; leading axes hold separate data sets."""
+        return np.add.reduceat(values, starts(self.per_item), axis=-1) / self.per_item
+
+    def player_sums(self, values: Floats) -> Floats:
+        return np.add.reduceat(values[..., self.by_player], starts(self.per_player), axis=-1)
+
+    def residuals(self, values: Floats) -> Floats:
+        """Each score less its item's mean, scaled up for the spread that the mean absorbed."""
+        n = self.per_item[self.item_index]
+        centred = values - self.item_means(values)[..., self.item_index]
+        return centred * np.sqrt(n / np.maximum(n - 1, 1))
+
+
+def starts(sizes: Ints) -> Ints:
+    """Where each block begins, when blocks of these sizes are laid end to end."""
+    return np.cumsum(sizes) - sizes
+
+
+def on_shared_items(first: Scores, second: Scores) -> tuple[Scores, Scores]:
+    return (
+        first.where(np.isin(first.items, second.items)[first.item_index]),
+        second.where(np.isin(second.items, first.items)[second.item_index]),
+    )

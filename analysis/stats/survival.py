@@ -1,0 +1,74 @@
+"""For a count that can end in "never": survival curves, and how often it does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, ndtri, stdtrit
+
+from analysis.stats.clustered import mean
+from analysis.stats.scores import DUST, Interval, Scores
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A Kaplan-Meier curve, with a step at each time that occurs."""
+
+    times: tuple[float, ...] = ()
+    surviving: tuple[float, ...] = ()
+    """The share still short of the event just after each time."""
+    at_risk: tuple[int, ...] = ()
+    events: tuple[int, ...] = ()
+    median: float | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Rate:
+    rate: float | None = None
+    ci: Interval | None = None
+    note: str | None = None
+
+
+def kaplan_meier(time: ArrayLike, censored: ArrayLike) -> Curve:
+    """A censored case is still at risk at its own time. A pair with a missing half is left out."""
+    when, cut = np.asarray(time, dtype=float), np.asarray(censored, dtype=float)
+    known = np.isfinite(when) & np.isfinite(cut)
+    if not known.any():
+        return Curve(note="There are no scores.")
+    times, step, leaving = np.unique(when[known], return_inverse=True, return_counts=True)
+    events = np.bincount(step[cut[known] == 0], minlength=len(times))
+    at_risk = np.cumsum(leaving[::-1])[::-1]
+    surviving = np.cumprod(1 - events / at_risk)
+    halved = times[surviving <= 0.5 + DUST]
+    return Curve(
+        tuple(times.tolist()),
+        tuple(surviving.tolist()),
+        tuple(at_risk.tolist()),
+        tuple(events.tolist()),
+        float(halved[0]) if len(halved) else None,
+        None if len(halved) else "Fewer than half reached the criterion, so there is no median.",
+    )
+
+
+def rate(scores: Scores, level: float = 0.95) -> Rate:
+    """The mean of 0 and 1 scores, with Korn and Graubard's interval.
+
+    That is Clopper and Pearson's, on as many independent scores as the clustered variance is worth.
+    It stays between 0 and 1, and keeps a width when the rate is at either end.
+    """
+    estimate = mean(scores)
+    share = estimate.value
+    if share is None or estimate.items < 2 or (scores.people and scores.players < 2):
+        return Rate(share, note=estimate.note)
+    tail = (1 - level) / 2
+    if estimate.se is None or estimate.df is None:
+        # Nothing shows how alike a player's scores are, so each player counts once.
+        worth = float(scores.players if scores.players > 1 else estimate.items)
+    else:
+        worth = min(share * (1 - share) / estimate.se**2, len(scores.value))
+        worth *= float(ndtri(tail) / stdtrit(estimate.df, tail)) ** 2
+    hits, misses = worth * share, worth * (1 - share)
+    low = float(betaincinv(hits, misses + 1, tail)) if hits > 0 else 0.0
+    high = float(betaincinv(hits + 1, misses, 1 - tail)) if misses > 0 else 1.0
+    return Rate(share, (low, high))
