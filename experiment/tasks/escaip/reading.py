@@ -20,9 +20,8 @@ _HEDGE = re.compile(r"\b(?:or|either|alternatively)\b")
 _CONCLUDES = re.compile(r"[=:→]|->|\b(?:is|get|gives|equals|becomes|yields)\b")
 _DENIAL = re.compile(r"\b(?:not|isn't|isn’t)\b")
 # Short words that might by chance look like a piece of a random string.
-_ENGLISH = frozenset(
-    "am an and are as at be but by for get got has if in is it its my no not of on or so the to "
-    "was we yes".split()
+_ENGLISH = re.compile(
+    r"a[mnst]|and|are|b[ey]|but|for|g[eo]t|has|i[fnst]|my|not?|o[fnr]|[st]o|the|we"
 )
 
 
@@ -52,7 +51,7 @@ class _Speller:
         if self.holds_string(token):
             return True
         known = sum(pair in self.pairs for pair in pairwise(token))
-        return token not in _ENGLISH and 2 * known >= len(token) - 1
+        return not _ENGLISH.fullmatch(token) and 2 * known >= len(token) - 1
 
     def strings_in(self, line: str) -> Iterator[str]:
         """Pieces with only spaces between them make one string."""

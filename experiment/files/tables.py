@@ -1,0 +1,237 @@
+"""The one reader of tables: CSV, TSV, XLSX, JSON and JSONL, as people really save them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from experiment.errors import Refusal
+from experiment.files.archives import is_archive
+from experiment.files.grids import MAX_COLUMNS, Grid, json_grid, text_grids
+from experiment.files.numbers import decimal_marks, read_number
+from experiment.files.records import MAX_RECORDS
+from experiment.files.text import decode, read_bytes
+
+_LOOKS_LIKE_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{\]])')
+_GAP = re.compile(r"[\s_-]+")
+_AROUND_A_NAME = " \t\r\n\"'#\ufeff\u200b"
+
+
+@dataclass
+class _Layout:
+    """What the rows of one table share."""
+
+    where: str
+    """The file and what a row's number counts, as in `scores.csv, line`."""
+    places: Mapping[str, int]
+    delimiter: str
+    rows: list["TableRow"] = field(default_factory=list)
+    marks: dict[str, str | None] = field(default_factory=dict)
+
+    def decimal_mark(self, name: str) -> str | None:
+        """The mark that the column's other values show, or else the delimiter implies."""
+        if name not in self.marks:
+            marks = decimal_marks(row[name] for row in self.rows)
+            marks = marks or {"," if self.delimiter == ";" else "."}
+            self.marks[name] = marks.pop() if len(marks) == 1 else None
+        return self.marks[name]
+
+
+class TableRow:
+    """One row, whose cells are asked for by our name for their column."""
+
+    __slots__ = ("_cells", "_layout", "line")
+
+    def __init__(self, line: int, cells: Sequence[str], layout: _Layout) -> None:
+        self.line = line
+        """The line on which it starts, or its row in a sheet."""
+        self._cells, self._layout = cells, layout
+
+    def __getitem__(self, name: str) -> str:
+        """The cell exactly as typed; empty if the table has no such column."""
+        place = self._layout.places.get(name)
+        return "" if place is None else self._cells[place]
+
+    def text(self, name: str) -> str:
+        return self[name].strip()
+
+    def number(self, name: str) -> float | None:
+        """A finite number; None if the cell is empty or holds a mark for missing, such as NA."""
+        try:
+            return read_number(self[name], lambda: self._layout.decimal_mark(name))
+        except ValueError as error:
+            raise self.refusal(f"{name} {self.text(name)[:60]!r} {error}.") from None
+
+    def integer(self, name: str) -> int | None:
+        value = self.number(name)
+        if value is None:
+            return None
+        if not value.is_integer() or abs(value) >= 1e15 or self.text(name).isalpha():
+            raise self.refusal(
+                f"{name} {self.text(name)[:60]!r} is not a whole number of up to 15 digits."
+            )
+        return int(value)
+
+    def refusal(self, message: str) -> Refusal:
+        return Refusal(f"{self._layout.where} {self.line}: {message}")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    columns: tuple[str, ...]
+    """The required and optional columns that the file has, by our names."""
+    headers: tuple[str, ...]
+    """All of the file's column names, normalised."""
+    rows: Sequence[TableRow]
+
+
+@dataclass(frozen=True)
+class _Header:
+    grid: Grid
+    line: int
+    cells: list[str]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(normalise, self.cells[: MAX_COLUMNS + 1]))
+
+
+def normalise(header: str) -> str:
+    """A column's name in the form in which names are compared: ` RT ms` is `rt_ms`."""
+    plain = unicodedata.normalize("NFKC", header[:200]).casefold()
+    return _GAP.sub("_", plain.strip(_AROUND_A_NAME))
+
+
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    rename: Mapping[str, str] | None = None,
+) -> Table:
+    """The table under the first row that names every required column.
+
+    `rename` maps our name for a column to the file's. A column that it names must be there.
+    """
+    rename = rename or {}
+    theirs = {name: normalise(rename.get(name, name)) for name in (*required, *optional)}
+    needed = [theirs[name] for name in theirs if name in required or name in rename]
+    header = _likeliest_header(_grids(path), needed, path)
+    if missing := [name for name in needed if name not in header.names]:
+        raise _missing(missing, header, path)
+    return _table(header, theirs, required, path)
+
+
+def read_column(path: Path, name: str) -> list[str]:
+    """A list, such as participant codes: a table's column, or one value a line with no header."""
+    grids = _grids(path)
+    for spelling in (normalise(name), f"{normalise(name)}s"):
+        header = _likeliest_header(grids, [spelling], path)
+        if spelling in header.names:
+            table = _table(header, {name: spelling}, [name], path)
+            return [row.text(name) for row in table.rows if row.text(name)]
+    if header.grid.sheet and sum(bool(grid.head) for grid in grids) > 1:
+        raise Refusal(f"{path}: it has several sheets. Put the header `{name}` above the list.")
+    if not header.line:  # JSON, whose keys are its header.
+        raise _missing([name], header, path)
+    return list(_lone_values(header.grid, name, path))
+
+
+def _lone_values(grid: Grid, name: str, path: Path) -> Iterator[str]:
+    for line, cells in grid.rows([]):
+        values = [cell.strip() for cell in cells if cell.strip()]
+        if len(values) > 1:
+            raise Refusal(
+                f"{_where(grid, path)} {line}: it has several values. Give one to a {grid.unit}, "
+                f"or put the header `{name}` above their column."
+            )
+        yield from values
+
+
+def _grids(path: Path) -> list[Grid]:
+    data = read_bytes(path)
+    if is_archive(data):
+        from experiment.files.workbooks import sheet_grids  # openpyxl is slow to import.
+
+        return sheet_grids(data, path)
+    text = decode(data, path)
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _LOOKS_LIKE_JSON.match(text):
+        return [json_grid(text, path)]
+    return text_grids(text, path)
+
+
+def _likeliest_header(grids: Sequence[Grid], needed: Sequence[str], path: Path) -> _Header:
+    """The first row with the most needed names, under the delimiter that splits it most."""
+
+    def named(header: _Header) -> int:
+        return len(set(needed).intersection(header.names))
+
+    headers = [
+        max((_Header(grid, *line) for line in grid.head), key=named) for grid in grids if grid.head
+    ]
+    if not headers:
+        raise Refusal(f"{path}: it is empty.")
+    sheets = [h.grid.sheet for h in headers if h.grid.sheet and named(h) == len(set(needed))]
+    if len(sheets) > 1:
+        raise Refusal(
+            f"{path}: the sheets {', '.join(map(repr, sheets))} all have the needed columns. "
+            "Save each as a file of its own, or hide those that should not be read."
+        )
+    return max(headers, key=lambda header: (named(header), len(header.cells)))
+
+
+def _missing(missing: Sequence[str], header: _Header, path: Path) -> Refusal:
+    found = [cell.strip()[:40] for cell in header.cells if cell.strip()]
+    listed = ", ".join(map(repr, found[:20])) + (", ..." if len(found) > 20 else "")
+    where = f"{_where(header.grid, path)} {header.line}" if header.line else path
+    return Refusal(
+        f"{where}: there is no column {' or '.join(f'`{name}`' for name in missing)}. "
+        f"The columns are {listed}."
+    )
+
+
+def _where(grid: Grid, path: Path) -> str:
+    return f"{path}, sheet {grid.sheet!r}, {grid.unit}" if grid.sheet else f"{path}, {grid.unit}"
+
+
+def _table(
+    header: _Header, theirs: Mapping[str, str], required: Sequence[str], path: Path
+) -> Table:
+    names, grid = header.names, header.grid
+    if len(names) > MAX_COLUMNS:
+        raise Refusal(f"{path}: it has more than the limit of {MAX_COLUMNS:,} columns.")
+    for name in theirs.values():
+        if names.count(name) > 1:
+            raise Refusal(f"{path}: more than one column is called `{name}`. Rename the others.")
+    places = {ours: names.index(name) for ours, name in theirs.items() if name in names}
+    layout = _Layout(_where(grid, path), places, grid.delimiter)
+    needed = sorted(places[name] for name in required)
+    last = len(names) - 1
+    spelled = header.cells[last].strip()
+    for line, cells in grid.rows(header.cells):
+        if line <= header.line:
+            continue
+        row = TableRow(line, cells, layout)
+        if len(cells) != len(names):
+            _fit(row, cells, len(names), needed)
+        # Files that were joined end to end repeat their header.
+        if cells[last].strip() == spelled and tuple(map(normalise, cells)) == names:
+            continue
+        layout.rows.append(row)
+        if len(layout.rows) > MAX_RECORDS:
+            raise Refusal(f"{path}: it has more than the limit of {MAX_RECORDS:,} rows. Split it.")
+    return Table(path, tuple(places), names, layout.rows)
+
+
+def _fit(row: TableRow, cells: list[str], width: int, needed: Sequence[int]) -> None:
+    """Makes a row as wide as the header, where the difference can only be empty cells."""
+    count = f"it has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {width}."
+    if "".join(cells[width:]).strip():
+        raise row.refusal(
+            f"{count} Put quotation marks round any cell that holds the delimiter, such as a "
+            "number with a decimal comma."
+        )
+    if sum(place >= len(cells) for place in needed) > 1:
+        raise row.refusal(f"{count} Complete it, or remove it if it is a note.")
+    cells[:] = cells[:width] + [""] * (width - len(cells))
