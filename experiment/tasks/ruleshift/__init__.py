@@ -1,0 +1,1 @@
+"""RuleShift: a sorting rule that changes with no warning and no feedback."""

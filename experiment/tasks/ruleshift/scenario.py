@@ -1,0 +1,162 @@
+"""A scenario as the task plays it, read from its bank row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from experiment.tasks.base import Item, Row, Trial
+from experiment.tasks.ruleshift.domains import DOMAINS, PHASES, PROCEDURAL, prompt, question_of
+from experiment.tasks.ruleshift.reading import read_open, read_value
+from experiment.tasks.ruleshift.stimuli import columns, commonest, earliest, terms
+from experiment.tasks.ruleshift.trials import candidates
+
+OLD_RULE, NEW_RULE, DISTRACTOR = "old_rule", "new_rule", "distractor"
+OTHER, UNREADABLE = "other", "unreadable"
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    """One list of items, with its question and its answer."""
+
+    items: tuple[str, ...]
+    question: str
+    answer: str
+    options: tuple[str, ...]
+    """Empty where the answer can only be typed."""
+
+    @cached_property
+    def text(self) -> str:
+        return prompt(self.items, self.question)
+
+
+@dataclass(frozen=True)
+class ScenarioTrial(Stimulus):
+    number: int
+    phase: int
+    from_shift: int | None
+    classes: Mapping[str, str]
+    """The response class of each value that is on the trial."""
+
+    def score(self, response: str) -> Trial:
+        return self._scored.get(response) or self._score(response)
+
+    @cached_property
+    def _scored(self) -> dict[str, Trial]:
+        """Nearly every response is an option as it stands, and analyses rescore thousands."""
+        return {value: self._trial(value) for value in (*self.classes, self.answer)}
+
+    def _score(self, response: str) -> Trial:
+        if self.answer in self.classes:
+            reading = read_value(response, tuple(self.classes), self.items, self.options)
+        else:
+            reading = read_open(response, self.answer)
+        return self._scored.get(reading or "") or self._trial(reading)
+
+    def _trial(self, reading: str | None) -> Trial:
+        correct = reading == self.answer
+        if correct:
+            kind = OLD_RULE if self.phase == 1 else NEW_RULE
+        else:
+            kind = UNREADABLE if reading is None else self.classes.get(reading, OTHER)
+        fields = {
+            "phase": self.phase,
+            "from_shift": self.from_shift,
+            "response_class": kind,
+            "trial_num": self.number,
+            "stimulus": ", ".join(self.items),
+            "correct_answer": self.answer,
+        }
+        return Trial(reading, correct, fields)
+
+
+@dataclass(frozen=True)
+class Scenario(Item):
+    """Its parts are built when first needed, since a study plays few of a bank's scenarios."""
+
+    @cached_property
+    def examples(self) -> tuple[Stimulus, ...]:
+        return tuple(Stimulus(*_shown(example)) for example in self.row["examples"])
+
+    @cached_property
+    def explanation(self) -> str:
+        return DOMAINS[self.facet].explanation if self.facet in DOMAINS else ""
+
+    @cached_property
+    def lengths(self) -> tuple[int, ...]:
+        """The number of trials in each phase. With no shift, all are in the first."""
+        return tuple(len(self.row[phase]) for phase in PHASES)
+
+    @cached_property
+    def trials(self) -> tuple[ScenarioTrial, ...]:
+        before, after, _ = self.lengths
+        rows = [(phase, row) for phase, name in enumerate(PHASES, 1) for row in self.row[name]]
+        return tuple(
+            ScenarioTrial(*_shown(row), n, phase, n - before if after else None, self._classes(row))
+            for n, (phase, row) in enumerate(rows, 1)
+        )
+
+    @cached_property
+    def has_options(self) -> bool:
+        return all("options" in trial for phase in PHASES for trial in self.row[phase])
+
+    @cached_property
+    def shows_perseveration(self) -> bool:
+        """Whether a response under the old rule can be told from any other error."""
+        return all(OLD_RULE in trial.classes.values() for trial in self.trials)
+
+    def _classes(self, trial: Row) -> dict[str, str]:
+        items, tags = trial["item_description"], trial.get("tags")
+        if self.facet == PROCEDURAL.name:
+            rare = candidates(PROCEDURAL, PROCEDURAL.distractor, tags) if tags else []
+            frequent = commonest(items)
+            # A word may meet several descriptions, and then the later one counts.
+            kinds = {
+                OTHER: items,
+                DISTRACTOR: rare,
+                NEW_RULE: frequent if len(frequent) == 1 else [],
+            }
+            kinds[OLD_RULE] = earliest(items)
+        elif tags:
+            values = (tags[name] for name in DOMAINS[self.facet].dimensions)
+            kinds = dict(zip((OLD_RULE, NEW_RULE, DISTRACTOR), values, strict=True))
+        else:
+            kinds = self._kinds_by_place(items)
+        return {value: kind for kind, values in kinds.items() for value in values}
+
+    def _kinds_by_place(self, items: list[str]) -> dict[str, list[str]]:
+        """Without tags, a dimension is known by where in an item its right answers stand."""
+        every = [term for item in items for term in terms(item)]
+        places = columns(items)
+        old, new = self._answer_places
+        if old is None or new is None or old == new or max(old, new) >= len(places):
+            return {OTHER: every}
+        return {DISTRACTOR: every, NEW_RULE: list(places[new]), OLD_RULE: list(places[old])}
+
+    @cached_property
+    def _answer_places(self) -> list[int | None]:
+        found = [
+            [
+                place
+                for trial in self.row[phase]
+                for place, column in enumerate(columns(trial["item_description"]))
+                if trial["correct_answer"] in column
+            ]
+            for phase in PHASES[:2]
+        ]
+        return [max(places, key=places.count, default=None) for places in found]
+
+
+def read_scenario(row: Row) -> Scenario:
+    return Scenario(
+        id=row["scenario_id"],
+        row=row,
+        split=row.get("split", ""),
+        difficulty=row["difficulty"],
+        facet=row["task_name"],
+    )
+
+
+def _shown(trial: Row) -> tuple[tuple[str, ...], str, str, tuple[str, ...]]:
+    items = tuple(trial["item_description"])
+    question = question_of(trial["prompt"], items)
+    return items, question, trial["correct_answer"], tuple(trial.get("options", ()))
