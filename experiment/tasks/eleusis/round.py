@@ -1,0 +1,127 @@
+"""A round, replayed from its responses: the turns, the prediction test, then the own words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from experiment.tasks.eleusis.behaviour import Probe, judge
+from experiment.tasks.eleusis.deal import deal
+from experiment.tasks.eleusis.deck import Card, Mainline
+from experiment.tasks.eleusis.items import Secret
+from experiment.tasks.eleusis.language import Rule
+from experiment.tasks.eleusis.moves import Move, read_marks, read_move
+from experiment.tasks.eleusis.sandbox import RuleError
+
+PRACTICE_TURNS = 5
+_STOP = Move("stop")
+
+
+class Event(NamedTuple):
+    """One move and its outcome."""
+
+    move: Move
+    turn: int
+    mainline: Mainline
+    """As it stood before the move."""
+    success: bool | None
+    """Whether a card was accepted, or a statement right."""
+
+
+@dataclass
+class Round:
+    rule: Rule
+    starter: Card
+    limit: int
+    test: Sequence[Probe]
+    asks_words: bool
+    mainline: Mainline
+    turn: int = 0
+    """Turns used."""
+    may_state: bool = False
+    """Whether a statement now would share the last turn, and so take none of its own."""
+    ending: Literal["solved", "stopped", "out of turns"] | None = None
+    events: list[Event] = field(default_factory=list)
+    marks: list[int | None] = field(default_factory=list)
+    """The mask marked for each test mainline so far; None where the reply was unreadable."""
+    own_words: str | None = None
+
+    @property
+    def turns_left(self) -> int:
+        return self.limit - self.turn
+
+    @property
+    def phase(self) -> Literal["play", "test", "words", "over"]:
+        if self.ending is None:
+            return "play"
+        if len(self.marks) < len(self.test):
+            return "test"
+        return "words" if self.asks_words and self.own_words is None else "over"
+
+    @property
+    def statements(self) -> list[Event]:
+        return [event for event in self.events if event.move.kind == "statement"]
+
+    @property
+    def plays(self) -> list[tuple[Mainline, Card, bool]]:
+        """Each card played, with the mainline before it and whether it was accepted."""
+        return [(e.mainline, e.move.card, bool(e.success)) for e in self.events if e.move.card]
+
+    def sidelines(self) -> list[list[Card]]:
+        """For each card of the mainline, those that were refused after it."""
+        refused: list[list[Card]] = [[] for _ in self.mainline.values]
+        for before, card, accepted in self.plays:
+            if not accepted:
+                refused[len(before.values) - 1].append(card)
+        return refused
+
+    def take(self, response: str) -> None:
+        if self.ending is None:
+            self._move(read_move(response))
+        elif self.phase == "test":
+            self.marks.append(read_marks(response))
+        elif self.phase == "words":
+            self.own_words = response
+
+    def _move(self, move: Move) -> None:
+        before, success = self.mainline, None
+        if move.card and not self.turns_left:
+            move = _STOP
+        if move.kind == "statement":
+            self.turn += not self.may_state
+            self.may_state = False
+            success = move.rule is not None and judge(self.rule, move.rule, self.starter)
+        elif move.kind != "stop":
+            self.may_state = self.turns_left > 0
+            self.turn += self.may_state
+        if move.card and (success := self._accepts(move.card)):
+            self.mainline = before.then(move.card)
+        self.events.append(Event(move, self.turn, before, success))
+        if move.kind == "statement" and success:
+            self.ending = "solved"
+        elif move.kind == "stop":
+            self.ending = "stopped"
+        elif self.turn == self.limit and not self.may_state:
+            self.ending = "out of turns"
+
+    def _accepts(self, card: Card) -> bool:
+        try:
+            return bool(self.rule.legal(self.mainline) & self.rule.deck.bits[card])
+        except RuleError:
+            # Only where the guard's probes missed a failure in an imported rule. Play goes on.
+            return False
+
+
+def replay(item: Secret, turns: int, responses: Sequence[str]) -> Round:
+    """Responses beyond the round's end are ignored. Practice is shorter in every part."""
+    dealt, practice = deal(item.id, item.row["rule"]), item.is_practice
+    played = Round(
+        dealt.rule,
+        dealt.starter,
+        limit=PRACTICE_TURNS if practice else turns,
+        test=dealt.test[:1] if practice else dealt.test,
+        asks_words=not practice,
+        mainline=Mainline.of(dealt.starter),
+    )
+    for response in responses:
+        played.take(response)
+    return played

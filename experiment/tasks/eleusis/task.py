@@ -1,0 +1,117 @@
+"""Eleusis-small behind the task interface."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from pydantic import Field as Setting
+
+from experiment.dice import Dice
+from experiment.steps import Question, Step
+from experiment.tasks.base import Bank, Baseline, Column, Score, Task, TaskSettings
+from experiment.tasks.eleusis import baselines, scoring, views, wording
+from experiment.tasks.eleusis.behaviour import alike
+from experiment.tasks.eleusis.check import check
+from experiment.tasks.eleusis.deck import MOST_TURNS
+from experiment.tasks.eleusis.generator import make
+from experiment.tasks.eleusis.items import PRACTICE_RULES, Secret, practice_item, read
+from experiment.tasks.eleusis.recap import Recap, recap
+from experiment.tasks.eleusis.round import Round, replay
+from experiment.tasks.eleusis.structure import FAMILIES
+
+
+class EleusisSettings(TaskSettings):
+    per_list: int = Setting(2, ge=1, le=200, description="How many rounds one player gets.")
+    turns: int = Setting(30, ge=1, le=MOST_TURNS, description="The most turns in a round.")
+    show_history: bool = Setting(
+        True,
+        description="Whether people see the sidelines and their earlier statements, and the table "
+        "during the prediction test. The mainline is always shown during play.",
+    )
+
+
+class Eleusis(Task[Secret, EleusisSettings]):
+    name = "eleusis"
+    title = "Eleusis-small"
+    Settings = EleusisSettings
+    bank = Bank(frozenset({"rule"}), make, check, read)
+    facet = Column(
+        "family",
+        "Rule family",
+        f"The first of these that the rule uses: {', '.join(FAMILIES)}.",
+    )
+    measures = scoring.MEASURES
+    trial_columns = scoring.COLUMNS
+    confirmatory = True
+    debrief = wording.DEBRIEF
+
+    def briefing(self, items: Sequence[Secret]) -> Sequence[Step]:
+        return wording.briefing(self.settings.turns, len(items))
+
+    def practice(self, items: Sequence[Secret]) -> Secret:
+        offered = [practice_item(number) for number in range(len(PRACTICE_RULES))]
+        unseen = (each for each in offered if not any(alike(i.rule, each.rule) for i in items))
+        return next(unseen, offered[0])
+
+    def comprehension(self, items: Sequence[Secret]) -> Sequence[Question]:
+        return wording.COMPREHENSION
+
+    def opening(self, item: Secret) -> Step:
+        return views.opening(item, self._replay(item, ()))
+
+    def step(self, item: Secret, responses: Sequence[str]) -> Step | None:
+        return views.step(item, self._replay(item, responses), self.settings.show_history)
+
+    def ending(self, item: Secret, responses: Sequence[str]) -> Step | None:
+        if not item.is_practice:
+            return None
+        return views.practice_ending(item, self._replay(item, responses))
+
+    def score(self, item: Secret, responses: Sequence[str]) -> Score:
+        return scoring.score(self._replay(item, responses))
+
+    def recap(self, item: Secret, responses: Sequence[str]) -> Recap:
+        """The table after these responses, with the rule. Fewer responses give an earlier table."""
+        return recap(item, self.settings.turns, responses)
+
+    def baselines(self) -> Mapping[str, Baseline[Secret]]:
+        return {
+            "random": self._baseline(
+                "Plays random cards, states no rule, and marks each card on the toss of a coin.",
+                baselines.random,
+            ),
+            "oracle": self._baseline(
+                "Knows the rule, states it at once and marks the legal cards.", baselines.oracle
+            ),
+            "memoriser": self._baseline(
+                "Plays random cards, and marks those that it saw accepted.", baselines.memoriser
+            ),
+            "ideal": self._baseline(
+                "Knows the shipped bank, keeps the rules that fit its plays, and plays the most "
+                "informative card until they agree.",
+                baselines.ideal,
+            ),
+        }
+
+    def simulate(self, item: Secret, responses: Sequence[str], seed: str, ability: float) -> str:
+        dice = Dice(seed, len(responses))
+        return baselines.simulated(self._replay(item, responses), dice, item, seed, ability)
+
+    def suits_people(self, item: Secret) -> bool:
+        return bool(item.row.get("suits_people"))
+
+    def methods(self) -> str:
+        given = self.settings
+        return wording.methods(
+            given.turns, given.per_list, given.practice, given.show_history, given.bank is not None
+        )
+
+    def minutes(self) -> float:
+        return 2 + self.settings.turns / 6
+
+    def _replay(self, item: Secret, responses: Sequence[str]) -> Round:
+        return replay(item, self.settings.turns, responses)
+
+    def _baseline(self, description: str, play: Callable[[Round, Dice], str]) -> Baseline[Secret]:
+        def respond(item: Secret, responses: Sequence[str], seed: str, /) -> str:
+            return play(self._replay(item, responses), Dice(seed, len(responses)))
+
+        return Baseline(description, respond)

@@ -1,0 +1,179 @@
+"""A round's next step, for the browser and for a model. Only practice ever names its rule."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from experiment.steps import Step, notice
+from experiment.tasks.eleusis.deck import SMALL, Card, spell
+from experiment.tasks.eleusis.items import Secret
+from experiment.tasks.eleusis.round import Event, Round
+from experiment.tasks.eleusis.vocabulary import FORMS, TOPICS, sentence_of
+from experiment.tasks.eleusis.wording import MOVES, OWN_WORDS, PREDICT
+
+_PLAY_SHARE = 0.75
+"""Of a round's progress."""
+_TELL_AFTER = 3
+_ENDINGS = {
+    "solved": "You found the rule.",
+    "stopped": "Play is over.",
+    "out of turns": "You have no turns left.",
+}
+
+
+def _names(cards: Iterable[Card]) -> list[str]:
+    return list(map(str, cards))
+
+
+_DECK = _names(SMALL.cards)
+VOCABULARY = {
+    "forms": [form._asdict() for form in FORMS],
+    "topics": [
+        {
+            "name": topic.name,
+            "heading": topic.heading,
+            "phrases": [[each.expression, each.words, each.numbers] for each in topic.phrases],
+        }
+        for topic in TOPICS
+    ],
+}
+
+
+def opening(item: Secret, played: Round) -> Step:
+    if item.is_practice:
+        return notice(
+            "A practice round",
+            f"This round has {played.limit} turns and does not count. It shows you how to play a "
+            "card, state a rule and mark your predictions.",
+        )
+    return notice(
+        "A new secret rule",
+        f"This round counts, and has a rule of its own. You have {played.limit} "
+        f"turn{'s' * (played.limit != 1)} to find it.",
+        button="Start",
+    )
+
+
+def practice_ending(item: Secret, played: Round) -> Step:
+    mainline, legal = played.test[0]
+    marked = played.marks[0] if played.marks else None
+    verdict = "Your marks were exactly right." if marked == legal else "Your marks were different."
+    passages = [
+        f"The practice rule was this. {item.sentence}",
+        "From now on you will not be told the rule, or whether your marks are right.",
+    ]
+    view = {
+        "kind": "solution",
+        "title": "The practice is over",
+        "passages": passages,
+        "verdict": verdict,
+        "deck": _DECK,
+        "mainline": _names(mainline.cards),
+        "accepted": _names(SMALL.among(legal)),
+    }
+    solution = f"After {mainline}, these would be accepted: {spell(SMALL.among(legal))}. {verdict}"
+    return Step("cards", view, "\n".join([passages[0], solution, passages[1]]), asks=False)
+
+
+def step(item: Secret, played: Round, history: bool) -> Step | None:
+    if played.phase == "over":
+        return None
+    if played.phase == "play":
+        view, text = _turn(item, played)
+        progress = _PLAY_SHARE * played.turn / (played.limit + 1)
+    else:
+        view, text = _prediction(played) if played.phase == "test" else _own_words()
+        progress = _PLAY_SHARE + (1 - _PLAY_SHARE) * len(played.marks) / (len(played.test) + 1)
+    if history or played.phase == "play":
+        view["table"] = _table(played, history)
+    view |= {"kind": played.phase, "deck": _DECK, "practice": item.is_practice}
+    return Step("cards", view, text, progress=progress)
+
+
+def _table(played: Round, history: bool) -> dict[str, Any]:
+    return {
+        "mainline": _names(played.mainline.cards),
+        "sidelines": [_names(cards) if history else [] for cards in played.sidelines()],
+        "statements": [
+            {"sentence": _in_words(event), "right": event.success}
+            for event in played.statements
+            if history
+        ],
+    }
+
+
+def _in_words(event: Event) -> str:
+    rule = event.move.rule
+    return (rule and sentence_of(rule.source)) or "A rule that was not made with the builder."
+
+
+def _outcome(event: Event) -> str:
+    move = event.move
+    if move.card:
+        return f"{move.card} was {'accepted' if event.success else 'refused'}."
+    if move.kind == "unreadable":
+        return "That was not one move."
+    if move.kind == "stop" or event.success:
+        return ""
+    return "That is not the rule." if move.rule else f"Wrong: your expression {move.fault}."
+
+
+def _turn(item: Secret, played: Round) -> tuple[dict[str, Any], str]:
+    latest = played.events[-1] if played.events else None
+    coach = _coach(item, played) if item.is_practice else ""
+    view = {
+        "turns": played.limit,
+        "turns_left": played.turns_left,
+        "statement_takes_turn": not played.may_state,
+        "latest": latest
+        and {
+            "kind": latest.move.kind,
+            "card": latest.move.card and str(latest.move.card),
+            "success": latest.success,
+        },
+        "coach": coach,
+        "vocabulary": VOCABULARY,
+    }
+    news = (
+        f"{_outcome(latest)} Last card: {played.mainline.last}."
+        if latest
+        else f"The starter is {played.starter}."
+    )
+    ask = (
+        f"Turns left: {played.turns_left}. Your move ({MOVES})?"
+        if played.turns_left
+        else "No turns left. Your move (RULE: expression, or STOP)?"
+    )
+    return view, " ".join(filter(None, [news, coach, ask]))
+
+
+def _coach(item: Secret, played: Round) -> str:
+    if played.turn == 0:
+        return "Play any card, and see whether it is accepted."
+    if played.turn < _TELL_AFTER:
+        return "Try another. A refused card tells you as much as an accepted one."
+    return f"Now practise stating a rule. Just this once, here it is. {item.sentence}"
+
+
+def _prediction(played: Round) -> tuple[dict[str, Any], str]:
+    number, count = len(played.marks) + 1, len(played.test)
+    mainline, _ = played.test[number - 1]
+    news = _ENDINGS[played.ending] if played.ending and number == 1 else ""
+    if number == 1 and played.ending == "out of turns":
+        news = f"{_outcome(played.events[-1])} {news}"
+    view = {
+        "news": news,
+        "solved": played.ending == "solved",
+        "question": PREDICT,
+        "number": number,
+        "count": count,
+        "mainline": _names(mainline.cards),
+    }
+    ask = (
+        f"Prediction {number} of {count}. Same rule, new mainline: {mainline}. {PREDICT} "
+        "Reply with a list of all such cards, out of R1 to R8 and B1 to B8."
+    )
+    return view, f"{news}\n{ask}".strip()
+
+
+def _own_words() -> tuple[dict[str, Any], str]:
+    return {"question": OWN_WORDS}, f"{OWN_WORDS} Reply in one sentence."
