@@ -1,10 +1,16 @@
 """Options and output that several commands share."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from experiment.store.database import Store
+from experiment.store.studies import find_study, stored_studies, use_study
+from experiment.study.design import Study
 
 DEFAULT_DB = Path("yoked.db")
 
@@ -28,3 +34,19 @@ def print_json(value: object) -> None:
 def warn(message: str) -> None:
     """Say something on standard error, which leaves standard output to `--json`."""
     typer.echo(message, err=True)
+
+
+@contextmanager
+def open_study(db: Path, choice: str | None, *, write: bool) -> Iterator[tuple[Store, Study]]:
+    """What `--db` and `--study` name. Only a command that writes creates either."""
+    with Store(db, create=write) as store:
+        with store.writing() if write else store.reading() as connection:
+            study = (use_study if write else find_study)(connection, choice)
+            others = [
+                stored.label
+                for stored in stored_studies(connection)
+                if stored.name == study.name and stored.id != study.id
+            ]
+        if others:
+            warn(f"Using {study.label}. Its data is kept apart from {', '.join(others)}.")
+        yield store, study

@@ -1,0 +1,205 @@
+"""A study's stored responses, scored and laid out as tidy frames."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+from sqlite_utils import Database
+
+from analysis.exclusions import flag_players
+from experiment.protocol import DEBRIEF, KEEP
+from experiment.session import protocol_of
+from experiment.store.sessions import Session, StoredResponse, find_sessions, responses_of
+from experiment.study.design import Study
+from experiment.tasks import task_class
+from experiment.tasks.base import Item, Score
+
+WHO = ["session", "player", "kind", "run", "condition"]
+WHAT = ["task", "item", "facet", "difficulty", "position"]
+_PLAYER = [
+    *["list", "imported", "status", "minutes", "device", "consent_version", "data_use_confirmed"],
+    *["comprehension_failed", "fast_share", "away_seconds", "pastes", "resumes", "decision"],
+]
+_TRIAL = ["trial", "response", "reading", "correct", "rt_ms", "input", "interrupted"]
+_QUESTION = ["task", "block", "question", "response", "reading"]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One version of one study. Pilots and people who withdrew are in none of its frames."""
+
+    study: Study
+    players: pd.DataFrame
+    """A row for each session, with a column for each of `exclusions.REASONS`, and `flagged`."""
+    items: pd.DataFrame
+    """A row for each session and item that it began: `WHO`, `WHAT`, `finished`, and a column for
+    each measure, which is NaN where it does not apply. `position` counts a task's items from 1."""
+    questions: pd.DataFrame
+    """A row for each answer to a question outside the trials."""
+    outcomes: Mapping[tuple[str, str], Mapping[int, Sequence[bool | None]]]
+    """`Score.outcomes` of finished items, by task and item, and then by session."""
+    withdrawn: int
+    has_real_people: bool
+    """Whether the database, in any study, holds a person. Then simulated ones never stand in."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """One session's responses to one item."""
+
+    task: str
+    item: Item
+    position: int
+    responses: Sequence[StoredResponse]
+    score: Score
+
+    @property
+    def what(self) -> dict[str, Any]:
+        values = [self.task, self.item.id, self.item.facet, self.item.difficulty, self.position]
+        return dict(zip(WHAT, values, strict=True))
+
+
+def counted_sessions(db: Database, study: Study) -> list[Session]:
+    """In an order that does not depend on who came first, so that sums round alike."""
+    sessions = find_sessions(db, "study = ? and not pilot and status != 'withdrawn'", study.id)
+    return sorted(sessions, key=lambda session: (session.kind, session.player, session.run))
+
+
+def condition_of(study: Study, session: Session) -> str:
+    if session.list is None:
+        return str(session.details.get("condition", ""))
+    return study.trial_list(session.list).condition
+
+
+def played_items(
+    study: Study, session: Session, responses: Sequence[StoredResponse]
+) -> Iterator[Played]:
+    by_task: dict[str, dict[str, list[StoredResponse]]] = {}
+    for response in responses:
+        if response.task is not None and response.item is not None:
+            by_task.setdefault(response.task, {}).setdefault(response.item, []).append(response)
+    for name, by_item in by_task.items():
+        task = study.task(name, condition_of(study, session))
+        for position, (item_id, given) in enumerate(by_item.items(), 1):
+            item = study.items[name][item_id]
+            yield Played(name, item, position, given, task.score(item, [r.response for r in given]))
+
+
+def load_dataset(db: Database, study: Study) -> Dataset:
+    players, items, questions = [], [], []
+    outcomes: dict[tuple[str, str], dict[int, Sequence[bool | None]]] = {}
+    logged = _logged(db, study)
+    for session in counted_sessions(db, study):
+        who = _who(study, session)
+        responses = responses_of(db, session.id)
+        for played in played_items(study, session, responses):
+            measures = played.score.measures
+            items.append({**who, **played.what, "finished": bool(measures), **(measures or {})})
+            if measures:
+                by_session = outcomes.setdefault((played.task, played.item.id), {})
+                by_session[session.id] = played.score.outcomes
+        questions += [who | answer for answer in _answers(study, session, responses)]
+        players.append(who | _conduct(study, session, responses) | logged.get(session.id, {}))
+    measured = _names(study, "measures")
+    item_frame = pd.DataFrame(items, columns=[*WHO, *WHAT, "finished", *measured])
+    item_frame = item_frame.astype(dict.fromkeys(measured, float) | {"finished": bool})
+    people = "select 1 from sessions where kind = 'human' and not pilot and status != 'withdrawn'"
+    return Dataset(
+        study=study,
+        players=flag_players(study, pd.DataFrame(players, columns=WHO + _PLAYER), item_frame),
+        items=item_frame,
+        questions=pd.DataFrame(questions, columns=WHO + _QUESTION),
+        outcomes=outcomes,
+        withdrawn=len(
+            find_sessions(db, "study = ? and not pilot and status = 'withdrawn'", study.id)
+        ),
+        has_real_people=db.execute(people).fetchone() is not None,
+    )
+
+
+def load_trials(
+    db: Database, study: Study, sessions: Sequence[Session] | None = None
+) -> pd.DataFrame:
+    """A row for each response to an item, with the tasks' own columns. This frame is large, so it
+    is not part of a `Dataset`."""
+    rows = []
+    for session in counted_sessions(db, study) if sessions is None else sessions:
+        for played in played_items(study, session, responses_of(db, session.id)):
+            shared = _who(study, session) | played.what
+            for given, trial in zip(played.responses, played.score.trials, strict=True):
+                values = [given.trial, given.response, trial.reading, trial.correct]
+                values += [given.rt_ms, given.input, bool(given.interrupted)]
+                rows.append({**shared, **dict(zip(_TRIAL, values, strict=True)), **trial.fields})
+    frame = pd.DataFrame(rows, columns=[*WHO, *WHAT, *_TRIAL, *_names(study, "trial_columns")])
+    return frame.astype({"correct": "boolean", "rt_ms": float})
+
+
+def _names(study: Study, declared: str) -> list[str]:
+    columns = (column for task in study.items for column in getattr(task_class(task), declared))
+    return list(dict.fromkeys(column.name for column in columns))
+
+
+def _who(study: Study, session: Session) -> dict[str, Any]:
+    values = [session.id, session.player, session.kind, session.run, condition_of(study, session)]
+    return dict(zip(WHO, values, strict=True))
+
+
+def _answers(
+    study: Study, session: Session, responses: Sequence[StoredResponse]
+) -> Iterator[dict[str, Any]]:
+    blocks = protocol_of(study, session).blocks if session.list else ()
+    asked = {(block.name, q.name): q for block in blocks for q in block.questions}
+    for given in responses:
+        if given.question is not None:
+            question = asked.get((given.block, given.question))
+            reading = question.read(given.response) if question else None
+            values = [given.task, given.block, given.question, given.response, reading]
+            yield dict(zip(_QUESTION, values, strict=True))
+
+
+def _conduct(study: Study, session: Session, responses: Sequence[StoredResponse]) -> dict[str, Any]:
+    history: dict[str, list[str]] = {}
+    for given in responses:
+        history.setdefault(given.block, []).append(given.response)
+    # A step that was on the screen before a reload can be answered at once with no carelessness.
+    times = [r.rt_ms for r in responses if r.item and r.rt_ms is not None and not r.interrupted]
+    fast = sum(time < study.spec.exclusions.fast_ms for time in times)
+    sat = session.kind == "human" and not session.imported
+    lasted = datetime.fromisoformat(session.seen_at) - datetime.fromisoformat(session.started_at)
+    return {
+        "list": session.list,
+        "imported": session.imported,
+        "status": session.status,
+        "minutes": round(lasted.total_seconds() / 60, 1) if sat else None,
+        "device": session.details.get("device"),
+        "consent_version": session.details.get("consent_version"),
+        "data_use_confirmed": KEEP in history.get(DEBRIEF, ()) if sat else None,
+        "comprehension_failed": bool(session.list)
+        and protocol_of(study, session).failed_check(history),
+        "fast_share": fast / len(times)
+        if times and session.kind in ("human", "simulated")
+        else None,
+        **dict.fromkeys(("away_seconds", "pastes", "resumes"), 0 if sat else None),
+    }
+
+
+def _logged(db: Database, study: Study) -> dict[int, dict[str, Any]]:
+    """What the event log and researchers' decisions say of each session."""
+    events = db.query(
+        """select session,
+            total(ms) filter (where kind = 'away' and block not like 'break:%'
+                and block != :debrief) / 1000 as away_seconds,
+            count(*) filter (where kind = 'paste') as pastes,
+            count(*) filter (where kind = 'resume') as resumes
+        from events where session in (select id from sessions where study = :study)
+        group by session""",
+        {"study": study.id, "debrief": DEBRIEF},
+    )
+    logged = {row["session"]: row for row in events}
+    for session, excluded, reason in db.execute(
+        "select session, excluded, reason from decisions order by id"
+    ):
+        logged.setdefault(session, {})["decision"] = reason if excluded else None
+    return logged

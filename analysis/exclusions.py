@@ -1,0 +1,45 @@
+"""Flags players by the study's rules and researchers' decisions. Nothing is ever deleted."""
+
+import pandas as pd
+
+from experiment.study.design import Study
+from experiment.tasks import task_class
+
+REASONS = {
+    "flag_comprehension": "failed the comprehension check",
+    "flag_not_learned": "did not learn the first rule",
+    "flag_too_fast": "answered implausibly fast",
+    "flag_away": "was away from the tab too long",
+    "flag_unfinished": "did not finish",
+    "flag_researcher": "was excluded by a researcher",
+}
+"""The flag columns of the player frame, and what each says of a player."""
+
+
+def flag_players(study: Study, players: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
+    """The players with a column for each of `REASONS`, and `flagged` for any of them.
+
+    Baselines are never flagged by a rule: `random` is meant not to learn.
+    """
+    settings = study.spec.exclusions
+    broken = {
+        "comprehension": players["comprehension_failed"].astype(bool),
+        "not_learned": players["session"].map(_learned(study, items)) < settings.min_learned,
+        "too_fast": players["fast_share"].astype(float) > settings.max_fast_share,
+        "away": players["away_seconds"].astype(float) > settings.max_away_seconds,
+        "unfinished": players["status"] != "finished",
+    }
+    judged = players["kind"] != "baseline"
+    flags = {f"flag_{rule}": broken[rule] & judged & (rule in settings.rules) for rule in broken}
+    flagged = players.assign(**flags, flag_researcher=players["decision"].notna())
+    return flagged.assign(flagged=flagged[list(REASONS)].any(axis="columns"))
+
+
+def _learned(study: Study, items: pd.DataFrame) -> "pd.Series[float]":
+    """By session, the share of items whose first rule was learned."""
+    checks = [
+        items.loc[items["task"] == name].set_index("session")[check]
+        for name in study.items
+        if (check := task_class(name).learning_check)
+    ]
+    return pd.concat(checks).groupby(level=0).mean() if checks else pd.Series(dtype=float)

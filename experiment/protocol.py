@@ -1,0 +1,219 @@
+"""The order of a session: which blocks a player meets, from demographics to debrief.
+
+Like a task, a protocol is a pure function of the responses so far. Block names are stored with
+the responses, so they must not change.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from experiment.steps import Question, Step, notice
+from experiment.store.sessions import Kind, item_block
+from experiment.study.design import Study
+from experiment.tasks.base import AnyTask, Item
+
+History = Mapping[str, Sequence[str]]
+"""A session's responses, by block."""
+
+Role = Literal[
+    "about", "instructions", "practice", "check", "item", "break", "questions", "debrief"
+]
+
+STOP = "stop"
+"""The block of the response by which a participant stops early."""
+DEBRIEF = "debrief"
+KEEP, ERASE = "Yes, use my answers", "No, erase my answers"
+DATA_USE = Question(
+    "data_use",
+    "Now that you know what the study was about, may we use your answers?",
+    (KEEP, ERASE),
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    role: Role
+    step: Callable[[History], Step | None]
+    """The block's next step, or None if it is over or not needed."""
+    task: str | None = None
+    item: Item | None = None
+    """The item that the block plays, opens or ends."""
+    played: bool = False
+    """Whether its steps are the item's own."""
+    questions: Sequence[Question] = ()
+    weight: float = 0.05
+    """Roughly its minutes, for the progress bar."""
+
+    @property
+    def scored(self) -> bool:
+        return self.played and self.role == "item"
+
+
+@dataclass(frozen=True, eq=False)
+class Protocol:
+    blocks: tuple[Block, ...]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        places = {block.name: place for place, block in enumerate(self.blocks)}
+        return places | {STOP: places.get(DEBRIEF, len(self.blocks))}
+
+    def next(self, history: History, latest: str | None) -> tuple[Block, Step] | None:
+        """What follows a history whose last response was in the block `latest`."""
+        for block in self.blocks[self._places[latest] if latest else 0 :]:
+            if (step := block.step(history)) is not None:
+                return block, step
+        return None
+
+    def progress(self, block: Block, step: Step) -> float:
+        before = sum(earlier.weight for earlier in self.blocks[: self._places[block.name]])
+        return (before + block.weight * step.progress) / sum(b.weight for b in self.blocks)
+
+    def failed_check(self, history: History) -> bool:
+        """Whether the player used every attempt at some task's check without passing."""
+        last_attempts = {b.task: b for b in self.blocks if b.role == "check" and b.questions}
+        return any(_failed(b.name, b.questions, history) for b in last_attempts.values())
+
+
+@lru_cache(maxsize=2048)
+def protocol_for(
+    study: Study, list_number: int, kind: Kind, tasks: tuple[str, ...] | None = None
+) -> Protocol:
+    """The protocol of one list, limited to `tasks` if they are given.
+
+    People, real or simulated, get all of it. Models get all but what concerns a person: questions
+    about themselves, breaks and the debrief. Baselines cannot read, and get the items alone.
+    """
+    dealt = study.trial_list(list_number)
+    names = [name for name in dealt.parts if tasks is None or name in tasks]
+    person = kind in ("human", "simulated")
+    blocks: list[Block] = []
+    for number, name in enumerate(names, 1):
+        task = study.task(name, dealt.condition)
+        items = [study.items[name][item] for item in dealt.parts[name]]
+        if number > 1:
+            blocks.append(_pause(study, f"break:{name}", f"Part {number - 1} of {len(names)}"))
+        blocks += [replace(block, task=name) for block in _part(study, task, items)]
+    if kind == "baseline":
+        return Protocol(tuple(block for block in blocks if block.scored))
+    if not person:
+        return Protocol(tuple(block for block in blocks if block.role != "break"))
+    spec = study.spec
+    return Protocol(
+        (
+            _asking(
+                "demographics", "about", "About you", [q.question() for q in spec.demographics]
+            ),
+            *blocks,
+            _asking("closing", "about", "Nearly done", [q.question() for q in spec.closing]),
+            replace(
+                _fixed(DEBRIEF, "debrief", [debrief(study), DATA_USE.step("Your answers")]),
+                questions=[DATA_USE],
+            ),
+        )
+    )
+
+
+def debrief(study: Study) -> Step:
+    texts = [study.task(name).debrief for name in study.lists[0].parts] + [study.spec.debrief.text]
+    return notice("What this study was about", *paragraphs("\n\n".join(texts)))
+
+
+def paragraphs(text: str) -> list[str]:
+    """Text parted at its blank lines."""
+    return [part.strip() for part in text.split("\n\n") if part.strip()]
+
+
+def _part(study: Study, task: AnyTask, items: Sequence[Item]) -> Iterator[Block]:
+    briefing = task.briefing(items)
+    yield _fixed(f"instructions:{task.name}", "instructions", briefing)
+    practice = task.practice(items) if task.settings.practice else None
+    if practice is not None:
+        yield from _playing(f"practice:{task.name}", "practice", task, practice)
+    if questions := task.comprehension(items):
+        yield from _checks(task.name, questions, briefing, study.spec.comprehension.attempts)
+    ready = notice("Ready to begin", "From here on, your answers count.", button="Begin")
+    yield _fixed(f"ready:{task.name}", "instructions", [ready])
+    for number, item in enumerate(items, 1):
+        name = item_block(task.name, item.id)
+        if number > 1:
+            yield _pause(study, f"break:{name}", f"{number - 1} of {len(items)}")
+        yield from _playing(name, "item", task, item)
+    yield _asking(f"questions:{task.name}", "questions", "Looking back", task.closing_questions())
+
+
+def _playing(name: str, role: Role, task: AnyTask, item: Item) -> Iterator[Block]:
+    def opening(history: History) -> Step | None:
+        return None if history.get(f"opening:{name}") else task.opening(item)
+
+    def step(history: History) -> Step | None:
+        return task.step(item, history.get(name, ()))
+
+    def ending(history: History) -> Step | None:
+        return None if history.get(f"ending:{name}") else task.ending(item, history.get(name, ()))
+
+    minutes = task.minutes() * (1 if role == "item" else 0.5)
+    yield Block(f"opening:{name}", role, opening, item=item)
+    yield Block(name, role, step, item=item, played=True, weight=minutes)
+    yield Block(f"ending:{name}", role, ending, item=item, weight=0)
+
+
+def _checks(
+    task: str, questions: Sequence[Question], briefing: Sequence[Step], attempts: int
+) -> Iterator[Block]:
+    again = notice(
+        "Not quite",
+        "At least one answer did not match the instructions. Please read them once more, and "
+        "then answer the questions again.",
+    )
+    for attempt in range(1, attempts + 1):
+        check = _asking(f"check:{task}:{attempt}", "check", "A quick check", questions)
+        if attempt == 1:
+            yield check
+            continue
+        for block in (_fixed(f"reread:{task}:{attempt}", "check", [again, *briefing]), check):
+            yield _after_failing(f"check:{task}:{attempt - 1}", questions, block)
+
+
+def _after_failing(check: str, questions: Sequence[Question], block: Block) -> Block:
+    def step(history: History) -> Step | None:
+        return block.step(history) if _failed(check, questions, history) else None
+
+    return replace(block, step=step, weight=0)
+
+
+def _failed(check: str, questions: Sequence[Question], history: History) -> bool:
+    replies = history.get(check, ())
+    return len(replies) == len(questions) and any(
+        question.read(reply) != question.answer
+        for question, reply in zip(questions, replies, strict=True)
+    )
+
+
+def _pause(study: Study, name: str, done: str) -> Block:
+    pacing = study.spec.pacing
+    rest = notice(f"{done} done", "Take a short break if you like, and go on when you are ready.")
+    rest = replace(rest, view={**rest.view, "wait_seconds": pacing.break_seconds})
+    return _fixed(name, "break", [rest] if pacing.breaks else [])
+
+
+def _asking(name: str, role: Role, title: str, questions: Sequence[Question]) -> Block:
+    steps = [
+        question.step(f"{title} · {number} of {len(questions)}" if len(questions) > 1 else title)
+        for number, question in enumerate(questions, 1)
+    ]
+    return replace(_fixed(name, role, steps), questions=questions)
+
+
+def _fixed(name: str, role: Role, steps: Sequence[Step]) -> Block:
+    """A block whose steps do not depend on the responses."""
+    placed = [replace(step, progress=done / len(steps)) for done, step in enumerate(steps)]
+
+    def step(history: History) -> Step | None:
+        done = len(history.get(name, ()))
+        return placed[done] if done < len(placed) else None
+
+    return Block(name, role, step, weight=0.15 * len(steps))

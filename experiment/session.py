@@ -1,0 +1,126 @@
+"""A session in progress. People, models and baselines all answer through `Sitting.submit`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from sqlite_utils import Database
+
+from experiment.errors import Refusal
+from experiment.protocol import DEBRIEF, STOP, Block, Protocol, protocol_for
+from experiment.steps import Step
+from experiment.store.sessions import Session, Status, StoredResponse, add_response, touch
+from experiment.study.design import Study
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a session stands. Only `index` and the step's renderings may reach the player."""
+
+    index: int
+    """How many responses came before."""
+    block: Block
+    step: Step
+    responses: Sequence[str]
+    """The earlier responses in this block."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    rt_ms: float | None = None
+    input: str | None = None
+    interrupted: bool = False
+
+
+def protocol_of(study: Study, session: Session) -> Protocol:
+    if session.list is None:
+        raise Refusal(f"{session.player} was imported, and followed none of the study's lists.")
+    tasks = session.details.get("tasks")
+    return protocol_for(study, session.list, session.kind, tuple(tasks) if tasks else None)
+
+
+class Sitting:
+    """A session with its responses so far. After a failed transaction, load it again."""
+
+    def __init__(self, study: Study, session: Session, given: Sequence[tuple[str, str]] = ()):
+        """`given` holds each stored response's block and text, in order."""
+        self.study = study
+        self.session = session
+        self.protocol = protocol_of(study, session)
+        self.history: dict[str, list[str]] = {}
+        self._given = list(given)
+        for block, text in given:
+            self.history.setdefault(block, []).append(text)
+
+    @classmethod
+    def load(cls, db: Database, study: Study, session: Session) -> Self:
+        rows = db.execute(
+            "select block, response from responses where session = ? order by step", [session.id]
+        )
+        return cls(study, session, rows.fetchall())
+
+    @cached_property
+    def position(self) -> Position | None:
+        """What the player faces now, or None once the session is over."""
+        if self.session.status != "active":
+            return None
+        found = self.protocol.next(self.history, self._given[-1][0] if self._given else None)
+        if found is None:
+            return None
+        block, step = found
+        return Position(len(self._given), block, step, tuple(self.history.get(block.name, ())))
+
+    def submit(self, db: Database, index: int, answer: Answer) -> bool:
+        """Records the answer to step `index`, in the caller's transaction.
+
+        Nothing is stored, and the result is False, if that is not the current step: so a response
+        that is sent twice, or from a stale tab, does no harm.
+        """
+        at = self.position
+        if at is None or at.index != index:
+            return False
+        response = StoredResponse(
+            step=index,
+            block=at.block.name,
+            task=at.block.task,
+            item=at.block.item.id if at.block.item and at.block.scored else None,
+            trial=len(at.responses) + 1,
+            question=at.step.name or None if at.block.questions else None,
+            # A lone surrogate, which JSON can carry, cannot be stored as UTF-8.
+            response=answer.text.encode(errors="replace").decode(),
+            rt_ms=answer.rt_ms,
+            input=answer.input,
+            interrupted=answer.interrupted,
+        )
+        self._record(db, response)
+        return True
+
+    def stop(self, db: Database) -> None:
+        """Leaves the rest of the tasks undone and goes to the debrief."""
+        at = self.position
+        if at is not None and at.block.name != DEBRIEF:
+            self._record(db, StoredResponse(at.index, STOP, None, None, 1, None, ""))
+
+    def replay(self) -> Iterator[tuple[Position, str]]:
+        """Each step that was answered, as it was put, with its response."""
+        earlier = Sitting(self.study, replace(self.session, status="active"))
+        for block, text in self._given:
+            if block != STOP and earlier.position is not None:
+                yield earlier.position, text
+            earlier._advance(block, text)
+
+    def _record(self, db: Database, response: StoredResponse) -> None:
+        add_response(db, self.session.id, response)
+        self._advance(response.block, response.response)
+        status: Status = "active"
+        if self.position is None:
+            status = "stopped" if STOP in self.history else "finished"
+            self.session = replace(self.session, status=status)
+        touch(db, self.session.id, status)
+
+    def _advance(self, block: str, text: str) -> None:
+        self._given.append((block, text))
+        self.history.setdefault(block, []).append(text)
+        vars(self).pop("position", None)

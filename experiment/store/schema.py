@@ -1,0 +1,156 @@
+"""The database's migrations. One that has been released is never edited: add another.
+
+`Table.transform` drops a table's triggers, so a migration that uses it must create them again.
+"""
+
+import secrets
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("yoked")
+
+
+@migrations()
+def first_schema(db: Database) -> None:
+    db.executescript("""
+        create table meta (key text primary key, value text not null);
+
+        create table studies (
+            id integer primary key,
+            name text not null,
+            version integer,
+            source text not null,
+            spec text not null,
+            lists text not null,
+            pilot_key text not null unique,
+            yoked_version text not null,
+            created_at text not null,
+            unique (name, version)
+        );
+
+        create table items (
+            study integer not null references studies,
+            task text not null,
+            item text not null,
+            row text not null,
+            primary key (study, task, item)
+        );
+
+        create table sessions (
+            id integer primary key,
+            study integer not null references studies,
+            kind text not null check (kind in ('human', 'model', 'baseline', 'simulated')),
+            player text not null,
+            run integer not null,
+            list integer,
+            pilot integer not null,
+            imported integer not null,
+            status text not null check (status in ('active', 'finished', 'stopped', 'withdrawn')),
+            code text unique,
+            details text not null,
+            started_at text not null,
+            seen_at text not null,
+            unique (study, kind, player, run)
+        );
+
+        create table responses (
+            session integer not null references sessions,
+            step integer not null,
+            block text not null,
+            task text,
+            item text,
+            trial integer not null,
+            question text,
+            response text not null,
+            rt_ms real,
+            input text,
+            interrupted integer not null,
+            answered_at text not null,
+            primary key (session, step)
+        ) without rowid;
+
+        create trigger responses_are_never_changed before update on responses
+        begin select raise(abort, 'responses are never changed'); end;
+
+        create trigger responses_go_only_by_withdrawal before delete on responses
+        when (select status from sessions where id = old.session) != 'withdrawn'
+        begin select raise(abort, 'responses are deleted only by withdrawal'); end;
+
+        create table exchanges (
+            id integer primary key,
+            session integer not null references sessions,
+            step integer not null,
+            outcome text not null,
+            prompt text not null,
+            context text not null,
+            settings text not null,
+            reply text,
+            reasoning text,
+            finish_reason text,
+            prompt_tokens integer,
+            completion_tokens integer,
+            reasoning_tokens integer,
+            latency_ms real,
+            details text not null,
+            at text not null
+        );
+        create index exchanges_by_session on exchanges (session, step);
+
+        create table events (
+            id integer primary key,
+            session integer not null references sessions,
+            block text not null,
+            kind text not null,
+            ms real,
+            detail text,
+            at text not null
+        );
+        create index events_by_session on events (session);
+
+        create table decisions (
+            id integer primary key,
+            session integer not null references sessions,
+            excluded integer not null,
+            reason text not null,
+            at text not null
+        );
+
+        create table recruitment (
+            name text primary key,
+            study integer not null references studies,
+            state text not null check (state in ('open', 'paused', 'closed')),
+            cap integer
+        );
+
+        create table entry_codes (name text not null, code text not null, primary key (name, code));
+
+        create table tokens (digest text primary key, session integer not null references sessions);
+
+        create table recruits (
+            digest text primary key,
+            session integer not null unique references sessions,
+            source text,
+            recruitment_id text
+        );
+
+        create view players as
+        select sessions.id as session, name as study, version, player, kind, run, list, imported,
+            status, started_at
+        from sessions join studies on studies.id = sessions.study
+        where not pilot and version is not null;
+
+        create view trial_responses as
+        select study, version, player, kind, run, task, item, trial, response, rt_ms, answered_at
+        from responses join players using (session) where item is not null;
+
+        create view question_responses as
+        select study, version, player, kind, run, block, question, response, rt_ms, answered_at
+        from responses join players using (session) where question is not null;
+
+        create view model_exchanges as
+        select study, version, player, run, step, outcome, prompt, context, settings, reply,
+            reasoning, finish_reason, prompt_tokens, completion_tokens, reasoning_tokens,
+            latency_ms, at
+        from exchanges join players using (session);
+    """)
+    db.table("meta").insert({"key": "salt", "value": secrets.token_hex(16)})

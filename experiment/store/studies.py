@@ -1,0 +1,180 @@
+"""Stored studies and their versions, and what `--study` means."""
+
+import json
+import secrets
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from experiment import __version__
+from experiment.errors import Refusal, suggest
+from experiment.store.database import now
+from experiment.study.design import Study, TrialList, configured_task
+from experiment.study.files import BUILT_IN, presets, read_study
+from experiment.study.spec import StudySpec
+from experiment.tasks import task_class
+from experiment.tasks.base import Item
+
+
+@dataclass(frozen=True)
+class StoredStudy:
+    id: int
+    name: str
+    version: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+def stored_studies(db: Database) -> list[StoredStudy]:
+    """Every version of every study, oldest first. Drafts are left out."""
+    rows = db.execute("select id, name, version from studies where version is not null order by id")
+    return [StoredStudy(*row) for row in rows]
+
+
+def load_study(db: Database, study_id: int) -> Study:
+    stored = db.table("studies").get(study_id)
+    items: dict[str, dict[str, Item]] = {}
+    rows = db.execute("select task, row from items where study = ? order by rowid", [study_id])
+    for task, row in rows:
+        item = task_class(task).bank.read(json.loads(row))
+        items.setdefault(task, {})[item.id] = item
+    lists = tuple(TrialList(**dealt) for dealt in json.loads(stored["lists"]))
+    spec = StudySpec.model_validate_json(stored["spec"])
+    return Study(spec, stored["source"], lists, items, study_id, stored["version"])
+
+
+def find_study(db: Database, choice: str | None) -> Study:
+    """The stored study that `--study` names, for a command that only reads."""
+    chosen = _choose(db, choice)
+    if chosen.id:
+        return chosen
+    if same := _stored_as(db, chosen):
+        return same
+    labels = ", ".join(stored.label for stored in stored_studies(db))
+    if not labels:
+        raise Refusal(
+            "The database holds no study yet. Collect some responses with `yoked serve`, "
+            "`yoked run` or `yoked simulate`."
+        )
+    raise Refusal(f"No stored study is the same as {choice}. Give --study one of: {labels}.")
+
+
+def use_study(db: Database, choice: str | None) -> Study:
+    """The study that `--study` names, stored now if it is new. For a command that writes."""
+    chosen = _choose(db, choice)
+    return chosen if chosen.id else save_study(db, chosen)
+
+
+def save_study(db: Database, study: Study) -> Study:
+    """Stores a study, unless a version just like it is there already.
+
+    A version with real data is frozen, so a change becomes the next version. One with only pilots
+    and simulated people gives way to the change, and is kept as a draft.
+    """
+    if same := _stored_as(db, study):
+        return same
+    version = 1
+    if earlier := [stored for stored in stored_studies(db) if stored.name == study.name]:
+        latest = earlier[-1]
+        version = latest.version + is_frozen(db, latest.id)
+        if version == latest.version:
+            db.execute("update studies set version = null where id = ?", [latest.id])
+    saved = _insert(db, study, version)
+    db.execute(
+        "insert into recruitment (name, study, state) values (?, ?, 'open') on conflict (name) "
+        "do update set study = excluded.study "
+        "where (select version from studies where id = recruitment.study) is null",
+        [saved.name, saved.id],
+    )
+    return saved
+
+
+def save_draft(db: Database, study: Study) -> Study:
+    """Stores a study for previewing. It has no version, and no listing or result includes it."""
+    return _insert(db, study, None)
+
+
+def is_frozen(db: Database, study_id: int) -> bool:
+    real = "select 1 from sessions where study = ? and not pilot and kind != 'simulated'"
+    return db.execute(real, [study_id]).fetchone() is not None
+
+
+def pilot_key(db: Database, study_id: int) -> str:
+    """The secret in a pilot link, which would otherwise show anybody the debrief."""
+    return str(db.table("studies").get(study_id)["pilot_key"])
+
+
+def keep_items(db: Database, study_id: int, task: str, items: Iterable[Item]) -> None:
+    """Stores items with a study, so that the file alone is enough to score responses to them."""
+    db.conn.executemany(
+        "insert or ignore into items values (?, ?, ?, ?)",
+        [(study_id, task, item.id, json.dumps(item.row)) for item in items],
+    )
+
+
+def _insert(db: Database, study: Study, version: int | None) -> Study:
+    row = {
+        "name": study.name,
+        "version": version,
+        "source": study.source,
+        "spec": study.spec.model_dump_json(),
+        "lists": json.dumps([asdict(dealt) for dealt in study.lists]),
+        "pilot_key": secrets.token_urlsafe(12),
+        "yoked_version": __version__,
+        "created_at": now(),
+    }
+    saved = replace(study, id=db.table("studies").insert(row).last_pk or 0, version=version)
+    for task, items in study.items.items():
+        keep_items(db, saved.id, task, items.values())
+    return saved
+
+
+def _choose(db: Database, choice: str | None) -> Study:
+    stored = stored_studies(db)
+    latest = {study.name: study for study in stored}
+    if choice is None and len(latest) > 1:
+        raise Refusal(
+            f"The database holds several studies. Choose one with --study: {', '.join(latest)}."
+        )
+    choice = choice or next(iter(latest), BUILT_IN)
+    by_name = {study.label: study for study in stored} | latest
+    if choice in by_name:
+        return load_study(db, by_name[choice].id)
+    if choice in presets():
+        return read_study(presets()[choice])
+    if Path(choice).suffix or Path(choice).is_file():
+        return read_study(Path(choice))
+    raise Refusal(
+        f"There is no study file, stored study or preset {choice!r}. "
+        + suggest(choice, dict.fromkeys([*latest, *presets(), *by_name]))
+    )
+
+
+def _stored_as(db: Database, study: Study) -> Study | None:
+    """The latest version that says and deals just what this study does, comments aside."""
+    for stored in reversed(stored_studies(db)):
+        if stored.name == study.name and _same(candidate := load_study(db, stored.id), study):
+            return candidate
+    return None
+
+
+def _same(stored: Study, study: Study) -> bool:
+    def meaning(of: Study) -> object:
+        settings = [
+            configured_task(of.spec, task, condition).settings
+            for task in of.spec.tasks
+            for condition in of.conditions
+        ]
+        rows = [
+            (dealt.condition, task, json.dumps(of.items[task][item].row))
+            for dealt in of.lists
+            for task, ids in dealt.parts.items()
+            for item in ids
+        ]
+        return of.spec.model_dump(exclude={"tasks", "conditions"}), settings, rows
+
+    return meaning(stored) == meaning(study)

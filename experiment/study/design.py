@@ -1,0 +1,143 @@
+"""A study with its items dealt into lists."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from experiment.banks import load_items, shipped_items
+from experiment.errors import Refusal
+from experiment.study.spec import StudySpec
+from experiment.tasks import task_class
+from experiment.tasks.base import AnyTask, Item
+
+
+@dataclass(frozen=True)
+class TrialList:
+    """What one participant gets, and each model run that is yoked to them."""
+
+    number: int
+    """From 1, across all conditions."""
+    condition: str
+    """Empty in a study without conditions."""
+    parts: Mapping[str, Sequence[str]]
+    """Item ids by task, both in the order that they are played."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    spec: StudySpec
+    source: str
+    """The study file as it was written."""
+    lists: tuple[TrialList, ...]
+    items: Mapping[str, Mapping[str, Item]]
+    """By task and id: those dealt, the rest of a study's own bank, and any that were imported."""
+    id: int = 0
+    """0 until it is stored."""
+    version: int | None = None
+    """None for a draft, which only pilots can play."""
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def label(self) -> str:
+        """How `--study` names exactly this version."""
+        return f"{self.name}@{self.version}" if self.version else self.name
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(self.spec.conditions) or ("",)
+
+    def trial_list(self, number: int) -> TrialList:
+        return self.lists[number - 1]
+
+    def task(self, name: str, condition: str = "") -> AnyTask:
+        """A task under this study's settings, or under its defaults if the study lacks it."""
+        if (name, condition) not in self._tasks:
+            self._tasks[name, condition] = configured_task(self.spec, name, condition)
+        return self._tasks[name, condition]
+
+    @cached_property
+    def _tasks(self) -> dict[tuple[str, str], AnyTask]:
+        return {}
+
+    @property
+    def primary(self) -> tuple[str, ...]:
+        """The family of primary tests, each as `task:measure` or `task/facet:measure`."""
+        if self.spec.analysis.primary is not None:
+            return self.spec.analysis.primary
+        tasks = [task_class(name) for name in self.spec.tasks]
+        chosen = [task for task in tasks if task.confirmatory] or tasks
+        return tuple(f"{task.name}:{task.measures[0].name}" for task in chosen)
+
+    @property
+    def minutes(self) -> int:
+        """A rough guess at a session's length, with a minute for each task's instructions and
+        half an item for its practice."""
+        first = self.lists[0]
+        total = 1.0
+        for name, ids in first.parts.items():
+            task = self.task(name, first.condition)
+            total += 1 + task.minutes() * (len(ids) + task.settings.practice / 2)
+        return round(total)
+
+
+def link_code(name: str) -> str:
+    """What stands for a study in its link, since a name such as `ruleshift` would give it away."""
+    return hashlib.sha256(name.encode()).hexdigest()[:8]
+
+
+def configured_task(spec: StudySpec, name: str, condition: str = "") -> AnyTask:
+    keys = spec.tasks.get(name, {}) | spec.conditions.get(condition, {}).get(name, {})
+    task = task_class(name)
+    return task(task.Settings.model_validate(keys))
+
+
+def deal(spec: StudySpec, source: str, folder: Path) -> Study:
+    """Deals a checked spec's items into lists. Its banks are looked for from `folder`."""
+    conditions = tuple(spec.conditions) or ("",)
+    items: dict[str, dict[str, Item]] = {name: {} for name in spec.tasks}
+    hands: dict[tuple[str, str], list[list[str]]] = {}
+    for condition in conditions:
+        for name in spec.tasks:
+            task = configured_task(spec, name, condition)
+            hands[condition, name] = _deal_task(spec, task, folder, items[name])
+    # Conditions alternate, so that filling the lists in order keeps them level too.
+    cells = [(turn, condition) for turn in range(spec.lists) for condition in conditions]
+    lists = tuple(
+        TrialList(number, condition, {n: hands[condition, n][turn] for n in _order(spec, turn)})
+        for number, (turn, condition) in enumerate(cells, 1)
+    )
+    return Study(spec, source, lists, items)
+
+
+def _deal_task(
+    spec: StudySpec, task: AnyTask, folder: Path, kept: dict[str, Item]
+) -> list[list[str]]:
+    """The ids on each list. The items that the database must hold are added to `kept`."""
+    own = task.settings.bank
+    try:
+        bank = load_items(task.name, folder / own) if own else shipped_items(task.name)
+    except Refusal as refusal:
+        raise Refusal(f"tasks.{task.name}.bank: {refusal}") from refusal
+    try:
+        hands = task.deal(bank, spec.lists, spec.seed)
+    except Refusal as refusal:
+        raise Refusal(f"tasks.{task.name}.{refusal}") from refusal
+    for item in [*(bank if own else ()), *(item for hand in hands for item in hand)]:
+        if kept.setdefault(item.id, item).row != item.row:
+            raise Refusal(
+                f"conditions: two different {task.name} items have the id {item.id!r}. "
+                "Give the items of each condition's bank their own ids."
+            )
+    return [[item.id for item in hand] for hand in hands]
+
+
+def _order(spec: StudySpec, turn: int) -> list[str]:
+    first = [name for name in spec.tasks if task_class(name).opens_session]
+    rest = [name for name in spec.tasks if name not in first]
+    shift = turn % len(rest) if rest and spec.order == "counterbalanced" else 0
+    return first + rest[shift:] + rest[:shift]

@@ -1,0 +1,221 @@
+"""The keys of a study file, with their defaults and meanings."""
+
+from collections import Counter
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from experiment.steps import Question
+
+Rule = Literal["comprehension", "not_learned", "too_fast", "away", "unfinished"]
+Memory = Literal["list", "task", "item"]
+
+NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+
+_CONSENT = """\
+You are invited to take part in a study of how people find patterns and solve puzzles. Answers \
+from many people will be compared with those of computer programs that get the same problems.
+
+We record your answers, how long they take, the kind of device you use, when you leave this tab \
+and when you try to paste. We do not ask for your name. Answers may be published and shared for \
+research, without anything that identifies you.
+
+Taking part is voluntary, and we know of no risks. You can stop at any time with the Leave button, \
+and choose whether your answers are kept or erased. Some details of the study are explained only \
+at the end.
+
+By agreeing, you confirm that you are at least 18 and have read this page."""
+
+_DEBRIEF = """\
+This study compares how people and language models learn. The models get the same instructions \
+and the same problems that you did.
+
+Please do not describe the problems to anybody who may take part later."""
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Consent(Section):
+    version: str = Field(
+        "1", min_length=1, coerce_numbers_to_str=True, description="Stored with each participant."
+    )
+    text: str = Field(_CONSENT, min_length=1, description="Blank lines part the paragraphs.")
+
+
+class Debrief(Section):
+    text: str = Field(_DEBRIEF, description="Shown after each task's own explanation.")
+
+
+class Asked(Section):
+    """A question about the participant. It can always be skipped."""
+
+    name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$", description="Its name in exports.")
+    text: str = Field(min_length=1, description="The question.")
+    options: tuple[str, ...] = Field((), max_length=20, description="None: a typed answer.")
+
+    def question(self) -> Question:
+        return Question(self.name, self.text, self.options, optional=True)
+
+
+_DEMOGRAPHICS = (
+    Asked(
+        name="age",
+        text="How old are you?",
+        options=("18-24", "25-34", "35-44", "45-54", "55-64", "65 or older"),
+    ),
+    Asked(
+        name="gender",
+        text="What is your gender?",
+        options=("Woman", "Man", "Non-binary", "Another gender"),
+    ),
+    Asked(
+        name="education",
+        text="What is the highest level of education that you have finished?",
+        options=("Primary school", "Secondary school", "Bachelor's degree", "A higher degree"),
+    ),
+)
+_CLOSING = (
+    Asked(name="first_language", text="What is your first language?"),
+    Asked(
+        name="earlier_exposure",
+        text="Had you seen or heard about any of these problems before today?",
+        options=("No", "Yes", "Not sure"),
+    ),
+    Asked(
+        name="ai_help",
+        text="Did you get help from an AI, such as a chatbot? Your answer affects no reward.",
+        options=("No", "Yes"),
+    ),
+)
+
+
+class Pacing(Section):
+    gap_ms: int = Field(
+        300, ge=0, le=10_000, description="The least time from a response to the next screen."
+    )
+    breaks: bool = Field(True, description="Whether people get a break screen between items.")
+    break_seconds: int = Field(0, ge=0, le=600, description="The least length of a break.")
+
+
+class Comprehension(Section):
+    attempts: int = Field(
+        2, ge=0, le=5, description="Tries before a player goes on, flagged. 0: no check."
+    )
+
+
+class Models(Section):
+    memory: Memory = Field("list", description="How much a model gets as one conversation.")
+
+
+class Exclusions(Section):
+    rules: tuple[Rule, ...] = Field(
+        ("comprehension", "not_learned", "too_fast", "away", "unfinished"),
+        description="The rules that flag a player.",
+    )
+    apply: bool = Field(False, description="Whether the main result leaves flagged players out.")
+    min_learned: float = Field(
+        0.5,
+        ge=0,
+        le=1,
+        description="`not_learned`: first rule learned on a smaller share of items.",
+    )
+    fast_ms: float = Field(250, ge=0, description="A response under this is implausibly fast.")
+    max_fast_share: float = Field(
+        0.1, ge=0, le=1, description="`too_fast`: a larger share of such responses."
+    )
+    max_away_seconds: float = Field(
+        300, ge=0, description="`away`: longer than this away from the tab, breaks aside."
+    )
+
+
+class Analysis(Section):
+    primary: tuple[str, ...] | None = Field(
+        None,
+        description="The family for Holm's correction, each as `task:measure` or "
+        "`task/facet:measure`. Default: `ruleshift:ral` and `eleusis:skill`.",
+    )
+    alpha: float = Field(0.05, gt=0, lt=0.5, description="The level of every test.")
+    margins: dict[str, float] = Field(
+        {}, description="Equivalence margins, by `task:measure`, in the measure's units."
+    )
+
+    @field_validator("margins")
+    @classmethod
+    def _positive(cls, margins: dict[str, float]) -> dict[str, float]:
+        if any(margin <= 0 for margin in margins.values()):
+            raise ValueError("every margin must be above 0")
+        return margins
+
+
+class Recruiting(Section):
+    entry: Literal["open", "code", "id"] = Field(
+        "open", description="Who may start: anybody, holders of a code, or links with an id."
+    )
+    id_parameters: tuple[str, ...] = Field(
+        ("PROLIFIC_PID", "sona_id", "survey_code", "id"),
+        description="The link's parameters that may hold a recruitment id; the first found counts.",
+    )
+    cap: int | None = Field(None, ge=1, description="How many may finish. Default: no limit.")
+    stall_minutes: float = Field(
+        10, gt=0, description="Silence after which somebody's place is given to another."
+    )
+
+
+class Completion(Section):
+    code: str | None = Field(
+        None,
+        min_length=1,
+        coerce_numbers_to_str=True,
+        description="One code for all who finish, as Prolific issues. Default: each their own.",
+    )
+    return_url: str | None = Field(
+        None, description="Where finishers are sent. `{code}` and `{id}` are filled in."
+    )
+
+    @field_validator("return_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("https://", "http://")):
+            raise ValueError("it must start with https:// or http://")
+        return url
+
+
+class StudySpec(Section):
+    name: str = Field(pattern=NAME, description="For researchers. Participants never see it.")
+    title: str = Field("Patterns and puzzles", min_length=1, description="What participants see.")
+    description: str = Field("", description="A line for researchers.")
+    lists: int = Field(9, ge=1, le=200, description="How many lists each condition has.")
+    seed: int = Field(42, description="Fixes which items are drawn, and their order.")
+    order: Literal["counterbalanced", "fixed"] = Field(
+        "counterbalanced",
+        description="Whether tasks rotate over the lists, or come as the file has them. "
+        "RuleShift is always first.",
+    )
+    tasks: dict[str, dict[str, Any]] = Field(min_length=1, description="A table for each task.")
+    conditions: dict[str, dict[str, dict[str, Any]]] = Field(
+        {}, description="Between-participant conditions: `[conditions.NAME.TASK]` overrides keys."
+    )
+    demographics: tuple[Asked, ...] = Field(_DEMOGRAPHICS, description="Asked before the tasks.")
+    closing: tuple[Asked, ...] = Field(_CLOSING, description="Asked before the debrief.")
+    consent: Consent = Consent()
+    debrief: Debrief = Debrief()
+    pacing: Pacing = Pacing()
+    comprehension: Comprehension = Comprehension()
+    models: Models = Models()
+    exclusions: Exclusions = Exclusions()
+    analysis: Analysis = Analysis()
+    recruiting: Recruiting = Recruiting()
+    completion: Completion = Completion()
+
+    @model_validator(mode="after")
+    def _distinct_questions(self) -> Self:
+        name, count = max(
+            Counter(asked.name for asked in self.demographics + self.closing).items(),
+            key=lambda pair: pair[1],
+            default=("", 0),
+        )
+        if count > 1:
+            raise ValueError(f"two questions are named {name!r}. Rename one")
+        return self
