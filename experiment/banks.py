@@ -1,15 +1,34 @@
 """Bank files: the shipped ones, and those that researchers bring."""
 
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from experiment import DATA
 from experiment.errors import Refusal
-from experiment.files.text import read_text
-from experiment.tasks import task_class
-from experiment.tasks.base import Item, Row
+from experiment.files.records import Record, scan_records, unwrap
+from experiment.files.text import MEGABYTE, decode, plain_newlines, read_bytes
+from experiment.tasks import REGISTRY, task_class
+from experiment.tasks.base import CheckedRow, Item, Row
+
+MAX_BYTES = 64 * MEGABYTE
+MAX_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class CheckedBank:
+    task: str
+    rows: Sequence[CheckedRow]
+    lines: Sequence[int | None]
+    """The line on which each row starts, in a file that has lines."""
+
+    def place(self, number: int) -> str:
+        """Rows count from 1. The line is named too where blank lines have made it differ."""
+        line = self.lines[number - 1]
+        return f"row {number}" if line in (None, number) else f"row {number} (line {line})"
 
 
 def bank_bytes(rows: Iterable[Row]) -> bytes:
@@ -26,9 +45,94 @@ def shipped_items(task: str) -> tuple[Item, ...]:
 
 def load_items(task: str, path: Path) -> tuple[Item, ...]:
     """The items of a researcher's own bank. A bad row refuses the whole file."""
+    checked = check_bank(path, task)
+    bad = [(number, row) for number, row in enumerate(checked.rows, 1) if row.problems]
+    if bad:
+        number, row = bad[0]
+        more = f" `yoked bank check` lists all {len(bad)} bad rows." if bad[1:] else ""
+        raise Refusal(f"{path}, {checked.place(number)}: {row.problems[0].rstrip('.')}.{more}")
+    items: dict[str, Item] = {}
+    for row in checked.rows:
+        if row.row is not None:
+            item = task_class(task).bank.read(row.row)
+            items.setdefault(item.id, item)  # Identical rows without ids derive the same one.
+    return tuple(items.values())
+
+
+def check_bank(path: Path, task: str | None = None) -> CheckedBank:
+    """Checks every row of a JSONL, JSON or Parquet bank. Its fields tell the task."""
+    records = _records(path)
+    # A row that cannot be read goes in empty, so that the others keep their numbers.
+    rows = [record.value if isinstance(record.value, dict) else {} for record in records]
+    if task is None or not _fields_found(task, rows):
+        found = _task_of(rows, records, path)
+        if task is not None:
+            raise Refusal(f"{path}: this is a bank for {found}, not for {task}.")
+        task = found
     bank = task_class(task).bank
-    checked = bank.check([json.loads(line) for line in read_text(path).splitlines()])
-    for number, result in enumerate(checked, 1):
-        if result.problems:
-            raise Refusal(f"{path}, row {number}: {result.problems[0]}")
-    return tuple(bank.read(result.row) for result in checked if result.row is not None)
+    spellings = {name.casefold(): name for name in (*bank.fields, "id", "split")}
+    checked = bank.check([_respelled(row, spellings) for row in rows])
+    for n, record in enumerate(records):
+        if problem := _unreadable(record):
+            checked[n] = replace(checked[n], problems=(problem,), row=None)
+    return CheckedBank(task, checked, [record.line for record in records])
+
+
+def _records(path: Path) -> list[Record]:
+    data = read_bytes(path, MAX_BYTES)
+    if data.startswith(b"version https://git-lfs"):
+        raise Refusal(f"{path}: this is a Git LFS pointer, not the data. Run `git lfs pull`.")
+    if data.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+        from experiment.files.parquet import parquet_records  # pyarrow is slow to import.
+
+        records = parquet_records(data, path, MAX_ROWS, MAX_BYTES)
+    else:
+        records = scan_records(plain_newlines(decode(data, path)), path)
+        if len(records) == 1 and not _is_row(records[0].value):
+            records = unwrap(records, path)
+    if not records:
+        raise Refusal(f"{path}: it has no rows.")
+    if len(records) > MAX_ROWS:
+        raise Refusal(f"{path}: it has more than the limit of {MAX_ROWS:,} rows.")
+    return records
+
+
+def _is_row(value: object) -> bool:
+    """Tells a bank of one row, which may hold a list of trials, from an object around the rows."""
+    if not isinstance(value, dict):
+        return False
+    texts = {key: text for key, text in value.items() if isinstance(text, str)}
+    return any(_fields_found(task, [texts]) for task in REGISTRY)
+
+
+def _unreadable(record: Record) -> str | None:
+    if record.problem or isinstance(record.value, dict):
+        return record.problem
+    return "it is not a JSON object"
+
+
+def _respelled(row: Row, spellings: Mapping[str, str]) -> Row:
+    return {spellings.get(_plain(key), key): value for key, value in row.items()}
+
+
+def _plain(key: str) -> str:
+    return key.strip().casefold()
+
+
+def _fields_found(task: str, rows: Sequence[Row]) -> int:
+    fields = {name.casefold() for name in task_class(task).bank.fields}
+    return sum(_plain(key) in fields for row in rows for key in row)
+
+
+def _task_of(rows: Sequence[Row], records: Sequence[Record], path: Path) -> str:
+    ranked = Counter({task: _fields_found(task, rows) for task in REGISTRY}).most_common()
+    (best, found), others = ranked[0], ranked[1:]
+    if found and all(found > count for _, count in others):
+        return best
+    if problem := all(map(_unreadable, records)) and _unreadable(records[0]):
+        raise Refusal(f"{path}, row 1: {problem}. A bank is JSONL, JSON or Parquet.")
+    keys = list(dict.fromkeys(repr(key[:40]) for row in rows for key in row))
+    raise Refusal(
+        f"{path}: its fields ({', '.join(keys[:12]) or 'none'}) are not those of a bank for any "
+        f"one of {', '.join(REGISTRY)}."
+    )

@@ -8,11 +8,11 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "null"})
 """How R, spreadsheets, pandas and JavaScript write a number that is not there."""
 
 _TRUTH = {"true": 1.0, "false": 0.0}
-_PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_SPELLINGS = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
-_LONGEST = 400
+# A true minus sign, full-width marks, and no-break and thin spaces. `float` knows other digits.
+_SPELLINGS = str.maketrans("\u2212－．，\u00a0\u202f\u2009", "--.,   ")
 
 
 def read_number(typed: str, decimal_mark: Callable[[], str | None]) -> float | None:
@@ -28,8 +28,8 @@ def read_number(typed: str, decimal_mark: Callable[[], str | None]) -> float | N
     if text in _TRUTH:
         return _TRUTH[text]
     if (either := _EITHER_WAY.fullmatch(text)) and either[1] != decimal_mark():
-        whole, decimal = text.replace(either[1], ""), text.replace(",", ".")
-        raise ValueError(f"could mean {whole} or {decimal}. Write {whole}, or {decimal}0")
+        whole = text.replace(either[1], "")
+        raise ValueError(f"is ambiguous. Write {whole} for thousands, or {text}0 for a decimal")
     if _PLAIN.fullmatch(text):
         value = float(text.replace(",", "."))
     elif grouped := _GROUPED.fullmatch(text):
@@ -58,6 +58,4 @@ def decimal_marks(column: Iterable[str]) -> set[str]:
 
 def _tidy(typed: str) -> str:
     text = typed.strip().lower()
-    if len(text) > _LONGEST:
-        return "too long"
     return text if text.isascii() else text.translate(_SPELLINGS)

@@ -54,7 +54,8 @@ class TableRow:
         return "" if place is None else self._cells[place]
 
     def text(self, name: str) -> str:
-        return self[name].strip()
+        """The cell as a name or an id: trimmed, and with its no-break spaces as plain ones."""
+        return self[name].strip().replace("\u00a0", " ")
 
     def number(self, name: str) -> float | None:
         """A finite number; None if the cell is empty or holds a mark for missing, such as NA."""
