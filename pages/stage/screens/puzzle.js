@@ -1,0 +1,89 @@
+// A letter puzzle: its definitions and examples, a scratch box, and a typed answer.
+import { el, typedAnswer } from "../dom.js";
+
+export function render(view, stage) {
+  const refusal = el("p", { class: "puzzle-refusal", role: "status" });
+  const screen = el(
+    "div",
+    { class: "puzzle" },
+    el(
+      "div",
+      { class: "puzzle-given" },
+      listing("Definitions", view.definitions),
+      listing("Operations", view.operations),
+    ),
+    el("h1", { class: "puzzle-target" }, el("span", {}, "Solve: "), el("code", { translate: "no" }, view.target)),
+    el(
+      "div",
+      { class: "puzzle-reminder" },
+      view.reminder.map((sentence) => el("p", {}, sentence)),
+    ),
+    scratchBox(stage),
+    typedAnswer(stage, { label: "Your answer", extra: [refusal] }),
+  );
+  // The work starts in the scratch box, and on a phone a focused field would scroll the puzzle away.
+  screen.querySelector("[autofocus]").removeAttribute("autofocus");
+  screen.addEventListener("input", () => refusal.replaceChildren());
+  keepOutsideTextOut(screen, stage, () => {
+    stage.note("paste");
+    refusal.replaceChildren("Text from outside this page cannot be pasted. Please type it.");
+  });
+  return screen;
+}
+
+function listing(title, lines) {
+  return el("div", {}, el("h2", {}, title), el("pre", { translate: "no" }, lines.join("\n")));
+}
+
+function scratchBox(stage) {
+  const box = el("textarea", {
+    id: "puzzle-scratch",
+    class: "field",
+    rows: 3,
+    maxlength: 4000,
+    autofocus: matchMedia("(pointer: fine)").matches,
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    oninput: () => {
+      stage.draft.scratch = box.value;
+      stage.keepDraft();
+    },
+  });
+  box.value = stage.draft.scratch ?? "";
+  return el(
+    "div",
+    { class: "puzzle-scratch" },
+    el("label", { for: "puzzle-scratch" }, "Scratch box ", el("span", {}, "(not sent)")),
+    box,
+  );
+}
+
+/**
+ * Lets text be pasted or dropped only if it is on this screen or was cut from it. Comparing the text
+ * works the same for every way of copying, and needs no access to the clipboard.
+ */
+function keepOutsideTextOut(screen, stage, refused) {
+  const packed = (text) => text.replace(/\s+/g, "");
+  const onScreen = () => [
+    screen.textContent,
+    ...[...screen.querySelectorAll(".field")].map((field) => field.value),
+  ];
+  const remember = () => {
+    stage.draft.copiedFrom = onScreen();
+    stage.keepDraft();
+  };
+  const guard = (event, transfer) => {
+    const text = packed(transfer?.getData("text/plain") ?? "");
+    const sources = [...onScreen(), ...(stage.draft.copiedFrom ?? [])];
+    const isFile = transfer?.types.includes("Files");
+    if (!isFile && sources.some((source) => packed(source).includes(text))) return;
+    event.preventDefault();
+    refused();
+  };
+  screen.addEventListener("copy", remember);
+  screen.addEventListener("cut", remember);
+  screen.addEventListener("paste", (event) => guard(event, event.clipboardData));
+  screen.addEventListener("drop", (event) => guard(event, event.dataTransfer));
+}
