@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from analysis.stats.scores import DUST, Floats, Interval, Scores, on_shared_items
+from analysis.stats.thin import unseen_share
 
 
 @dataclass(frozen=True)
@@ -95,17 +96,32 @@ def standard_error(
     """
     items = by_item.shape[-1]
     parts = [(by_item.var(axis=-1, ddof=1) / items, items - 1)]
-    parts += [(_player_part(side, values), max(side.players - 1, 1)) for side, values in sides]
+    straying = by_item - by_item.mean(axis=-1, keepdims=True)
+    for sign, (side, values) in zip((1, -1), sides, strict=False):
+        parts.append((_player_part(side, values, sign * straying), max(side.players - 1, 1)))
     variance = np.sum([part for part, _ in parts], axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         df = 1 / np.sum([(part / variance) ** 2 / freedom for part, freedom in parts], axis=0)
     return np.sqrt(variance), df
 
 
-def _player_part(side: Scores, values: Floats) -> Floats:
-    """The covariance between each player's weighted residuals, summed over players."""
-    weighted = side.residuals(values) / (len(side.items) * side.per_item[side.item_index])
+def _player_part(side: Scores, values: Floats, straying: Floats) -> Floats:
+    """The covariance between each player's weighted residuals, summed over players.
+
+    Where few players share an item, its mean absorbs much of what they have in common. The part
+    that goes unseen is measured from what the rest of the data predict for the item instead:
+    `straying` is how far this side's mean on each item lies from that prediction.
+    """
+    part = _covariance(side, side.residuals(values))
+    if unseen := unseen_share(side):
+        wide = values - (side.item_means(values) - straying)[..., side.item_index]
+        part = part + unseen * _covariance(side, wide, side.players / (side.players - 1))
+    return part
+
+
+def _covariance(side: Scores, residuals: Floats, stretch: float = 1.0) -> Floats:
+    weighted = residuals / (len(side.items) * side.per_item[side.item_index])
     # Sorted, so that renaming the players cannot change the rounding.
-    together = np.sort(side.player_sums(weighted) ** 2, axis=-1).sum(axis=-1)
+    together = stretch * np.sort(side.player_sums(weighted) ** 2, axis=-1).sum(axis=-1)
     apart = (weighted**2).sum(axis=-1)
     return np.where(together - apart > DUST * apart, together - apart, 0.0)

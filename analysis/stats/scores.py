@@ -68,7 +68,7 @@ class Scores:
     def players(self) -> int:
         return len(self.per_player)
 
-    @property
+    @cached_property
     def scale(self) -> float:
         return float(np.abs(self.value).max(initial=0))
 
@@ -92,6 +92,8 @@ def starts(sizes: Ints) -> Ints:
 
 
 def on_shared_items(first: Scores, second: Scores) -> tuple[Scores, Scores]:
+    if np.array_equal(first.items, second.items):
+        return first, second
     return (
         first.where(np.isin(first.items, second.items)[first.item_index]),
         second.where(np.isin(second.items, first.items)[second.item_index]),
