@@ -1,0 +1,240 @@
+"""One measure on one selection of scores: each group's mean, and each model against people."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis import sentences
+from analysis.evidence import Side
+from analysis.results import AtPosition, Comparison, Equivalence, Group, Quoted, Survival, Verdict
+from analysis.scopes import Scope
+from analysis.stats import clustered
+from analysis.stats.clustered import Estimate
+from analysis.stats.holm import holm
+from analysis.stats.power import from_pilot
+from analysis.stats.scores import Interval, Scores, on_shared_items
+from analysis.stats.standing import single_case, superiority
+from analysis.stats.survival import kaplan_meier, rate
+from analysis.stats.thin import ENOUGH_RUNS
+from experiment.tasks.base import Measure
+
+NOBODY = Scores.of([], [], [], people=True)
+# The smallest design in benchmarks/calibration.py.
+ENOUGH_PEOPLE, ENOUGH_ITEMS = 8, 9
+
+
+class Adjusted(NamedTuple):
+    p: float | None
+    family_size: int
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    scope: Scope
+    measure: Measure
+    primary: bool = False
+    selection: str = ""
+    """Which scores these are, in words, unless they are the main result's."""
+
+    @property
+    def alpha(self) -> float:
+        return self.scope.evidence.alpha
+
+    @property
+    def main(self) -> bool:
+        return self.measure is self.scope.task.measures[0]
+
+    @property
+    def reference(self) -> float | None:
+        return self.measure.references.get(self.scope.facet)
+
+    @cached_property
+    def scores(self) -> dict[Side, Scores]:
+        return {side: self.scope.scores(side, self.measure.name) for side in self.scope.rows}
+
+    @property
+    def people(self) -> Scores:
+        return NOBODY if self.scope.people is None else self.scores[self.scope.people]
+
+    @cached_property
+    def differences(self) -> dict[Side, Estimate]:
+        models = (side for side in self.scores if not side.people)
+        return {side: clustered.difference(self.scores[side], self.people) for side in models}
+
+    def groups(self, *, in_depth: bool = False) -> tuple[Group, ...]:
+        groups = {side: self._group(side) for side in self.scores}
+        if not in_depth:
+            return tuple(groups.values())
+        return tuple(
+            replace(group, by_position=self._by_position(side), survival=self._survival(side))
+            for side, group in groups.items()
+        )
+
+    def comparisons(
+        self, adjusted: "Adjustments", *, standing: bool = False, in_depth: bool = False
+    ) -> tuple[Comparison, ...]:
+        found = []
+        for side in self.differences:
+            comparison, runs = self._comparison(side, adjusted[self, side]), self.scores[side]
+            lower_wins = self.measure.better == "lower"
+            found.append(
+                replace(
+                    comparison,
+                    apa=sentences.apa(comparison, self._wording),
+                    plain=sentences.plain(comparison, self._wording),
+                    superiority=superiority(runs, self.people, lower_wins=lower_wins)
+                    if standing
+                    else None,
+                    single_case=single_case(runs, self.people) if standing else None,
+                    pilot=from_pilot(runs, self.people) if in_depth else None,
+                )
+            )
+        return tuple(found)
+
+    @cached_property
+    def _wording(self) -> sentences.Wording:
+        scope = self.scope
+        condition = f"condition {scope.condition}" if scope.condition else ""
+        where = [scope.task.title, scope.facet, condition, self.selection]
+        return sentences.Wording(
+            where=", ".join(filter(None, where)),
+            measure=self.measure,
+            simulated=scope.people is not None and scope.people.kind == "simulated",
+            alpha=self.alpha,
+            primary=self.primary,
+        )
+
+    def _group(self, side: Side) -> Group:
+        scores = self.scores[side]
+        mean = clustered.mean(scores)
+        note = _joined(mean.note, _about_runs(side, scores))
+        interval = self._bounded(mean)
+        group = Group(side.name, side.kind, scores.players, mean.items, mean.value, interval, note)
+        if (figure := self.reference) is None:
+            return group
+        gap = mean if mean.value is None else replace(mean, value=mean.value - figure)
+        interval = gap.interval(1 - self.alpha)
+        quoted = Quoted(figure, gap.value, interval, gap.t(), gap.df, gap.p(), note, "")
+        apa = sentences.against_quoted(group, quoted, self._wording)
+        return replace(group, quoted=replace(quoted, apa=apa))
+
+    def _bounded(self, mean: Estimate) -> Interval | None:
+        """A mean's interval, cut off where no score can lie."""
+        if (interval := mean.interval(1 - self.alpha)) is None:
+            return None
+        low, high = np.clip(interval, *self.measure.bounds).tolist()
+        return low, high
+
+    def _by_position(self, side: Side) -> tuple[AtPosition, ...]:
+        if not self.scope.evidence.has_sessions:
+            return ()
+        alone = replace(self.scope, rows={side: self.scope.rows[side]})
+        found = []
+        for position in np.unique(alone.values(side, "position")).tolist():
+            scores = alone.where("position", position).scores(side, self.measure.name)
+            mean = clustered.mean(scores)
+            found.append(
+                AtPosition(position, scores.players, mean.value, self._bounded(mean), mean.note)
+            )
+        return tuple(found)
+
+    def _survival(self, side: Side) -> Survival | None:
+        scope = self.scope
+        if scope.task.time_to_event is None:
+            return None
+        time, censored = scope.task.time_to_event
+        return Survival(
+            label=next(measure.label for measure in scope.task.measures if measure.name == time),
+            curve=kaplan_meier(scope.values(side, time), scope.values(side, censored)),
+            censored=rate(scope.scores(side, censored), 1 - self.alpha),
+        )
+
+    def _comparison(self, side: Side, adjusted: Adjusted) -> Comparison:
+        gap = self.differences[side]
+        runs, people = on_shared_items(self.scores[side], self.people)
+        equivalence = self._equivalence(gap)
+        return Comparison(
+            model=side.name,
+            kind=side.kind,
+            difference=gap.value,
+            ci=gap.interval(1 - self.alpha),
+            p=gap.p(),
+            p_holm=adjusted.p,
+            family_size=adjusted.family_size,
+            se=gap.se,
+            t=gap.t(),
+            df=gap.df,
+            runs=runs.players,
+            people=people.players,
+            items=gap.items,
+            model_mean=_mean(runs),
+            human_mean=_mean(people),
+            verdict=self._verdict(gap, adjusted.p, equivalence),
+            note=_joined(gap.note, _about_runs(side, runs)),
+            caution=None if gap.se is None else _caution(people.players, gap.items),
+            equivalence=equivalence,
+        )
+
+    def _equivalence(self, gap: Estimate) -> Equivalence | None:
+        """A facet takes its task's margin, unless it has its own."""
+        margins = self.scope.evidence.margins
+        keys = [f"{name}:{self.measure.name}" for name in (self.scope.name, self.scope.task.name)]
+        if (margin := margins.get(keys[0], margins.get(keys[1]))) is None:
+            return None
+        p = gap.p_equivalent(margin)
+        within = None if p is None else p < self.alpha
+        return Equivalence(margin, gap.interval(1 - 2 * self.alpha), p, within, gap.note)
+
+    def _verdict(self, gap: Estimate, p: float | None, equivalence: Equivalence | None) -> Verdict:
+        if p is None or gap.value is None:
+            return "untested"
+        if p < self.alpha:
+            return "higher" if gap.value > 0 else "lower"
+        return "equivalent" if equivalence and equivalence.equivalent else "unclear"
+
+
+Adjustments = Mapping[tuple[Contrast, Side], Adjusted]
+
+
+def adjust(contrasts: Iterable[Contrast]) -> Adjustments:
+    """Holm's correction, with every model on every primary measure as one family.
+
+    Each other measure is a family of its own. Baselines have their own families, so that running
+    one more as a check cannot change a claim about a model.
+    """
+    families: dict[object, list[tuple[Contrast, Side]]] = {}
+    for contrast in contrasts:
+        measures = None if contrast.primary else (contrast.scope.name, contrast.measure.name)
+        for side in contrast.differences:
+            family = contrast.selection, measures, side.kind
+            families.setdefault(family, []).append((contrast, side))
+    adjusted: dict[tuple[Contrast, Side], Adjusted] = {}
+    for tests in families.values():
+        ps = holm([contrast.differences[side].p() for contrast, side in tests])
+        size = len(ps) - ps.count(None)
+        adjusted |= {test: Adjusted(p, size) for test, p in zip(tests, ps, strict=True)}
+    return adjusted
+
+
+def _mean(scores: Scores) -> float | None:
+    return float(scores.item_means(scores.value).mean()) if scores.players else None
+
+
+def _about_runs(side: Side, scores: Scores) -> str | None:
+    if side.people or not 0 < scores.players < ENOUGH_RUNS:
+        return None
+    runs = "that one run" if scores.players == 1 else f"those {scores.players} runs"
+    return f"With fewer than {ENOUGH_RUNS} runs, this describes {runs} and not the {side.kind}."
+
+
+def _caution(people: int, items: int) -> str | None:
+    few = [f"{people} people"] if people < ENOUGH_PEOPLE else []
+    few += [f"{items} items"] if items < ENOUGH_ITEMS else []
+    return f"With only {' and '.join(few)}, the interval may be too narrow." if few else None
+
+
+def _joined(*notes: str | None) -> str | None:
+    return " ".join(filter(None, notes)) or None

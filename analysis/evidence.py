@@ -1,0 +1,97 @@
+"""Scores in the one form that a report is built from, whether a study or a table gave them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from analysis.results import PEOPLE
+from experiment.tasks import task_class
+from experiment.tasks.base import Measure
+
+if TYPE_CHECKING:
+    from analysis.dataset import Dataset
+
+HUMANS = "humans"
+SIMULATED = "simulated people"
+_KINDS = (*PEOPLE, "model", "baseline")
+
+
+class Side(NamedTuple):
+    """A group of players. No two in a report have the same name."""
+
+    name: str
+    kind: str
+
+    @property
+    def people(self) -> bool:
+        return self.kind in PEOPLE
+
+    @property
+    def rank(self) -> tuple[int, str]:
+        return _KINDS.index(self.kind), self.name
+
+
+@dataclass(frozen=True)
+class Scored:
+    """What a report needs to know of a task."""
+
+    name: str
+    title: str
+    measures: tuple[Measure, ...]
+    time_to_event: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: str
+    tasks: tuple[Scored, ...]
+    players: pd.DataFrame
+    """A row for each session: `session, player, kind, condition, flagged`, and its flags."""
+    items: pd.DataFrame
+    """A row for each session and item: `session, task, item, facet, difficulty, position`, and a
+    column for each measure."""
+    outcomes: Mapping[tuple[str, str], Mapping[int, Sequence[bool | None]]]
+    primary: tuple[str, ...]
+    has_real_people: bool
+    alpha: float = 0.05
+    margins: Mapping[str, float] = field(default_factory=dict)
+    conditions: tuple[str, ...] = ("",)
+    has_sessions: bool = False
+    """Whether the order of the items and the players' conduct are known."""
+    exclusions_applied: bool = False
+    withdrawn: int = 0
+    notes: tuple[str, ...] = ()
+
+
+def study_evidence(dataset: "Dataset") -> Evidence:
+    study = dataset.study
+    tasks = map(task_class, dict.fromkeys([*study.spec.tasks, *sorted(study.items)]))
+    return Evidence(
+        source=study.label,
+        tasks=tuple(Scored(t.name, t.title, t.measures, t.time_to_event) for t in tasks),
+        players=dataset.players,
+        items=dataset.items,
+        outcomes=dataset.outcomes,
+        primary=study.primary,
+        has_real_people=dataset.has_real_people,
+        alpha=study.spec.analysis.alpha,
+        margins=study.spec.analysis.margins,
+        conditions=tuple(dict.fromkeys([*study.conditions, *sorted(dataset.players["condition"])])),
+        has_sessions=True,
+        exclusions_applied=study.spec.exclusions.apply,
+        withdrawn=dataset.withdrawn,
+    )
+
+
+def with_groups(frame: pd.DataFrame, *, has_real_people: bool) -> pd.DataFrame:
+    """The rows that count, of any frame with `player` and `kind`, with their group's name added as
+    `group`. Simulated people count only where there are no real ones."""
+    if has_real_people:
+        frame = frame[frame["kind"] != "simulated"]
+    kind = frame["kind"].astype(str)
+    group = kind.map({"human": HUMANS, "simulated": SIMULATED}).astype(object)
+    group = group.where(group.notna(), frame["player"]).astype(str)
+    taken = group.isin([HUMANS, SIMULATED]) | (kind.groupby(group).transform("nunique") > 1)
+    return frame.assign(group=group.mask(taken & ~kind.isin(PEOPLE), group + " (" + kind + ")"))

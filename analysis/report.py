@@ -1,0 +1,187 @@
+"""From scores to results. The command line, the dashboards and the export all call this."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from analysis.contrasts import Adjustments, Contrast, adjust
+from analysis.evidence import Evidence, Side, study_evidence, with_groups
+from analysis.exclusions import REASONS
+from analysis.results import Flagged, MeasureResult, Repeat, Report
+from analysis.scopes import Scope, scopes_of
+from analysis.sentences import counted
+from analysis.stats.reliability import split_half
+from experiment.tasks.base import Measure
+
+if TYPE_CHECKING:
+    from analysis.dataset import Dataset
+
+STANDING_IN = "The people here are simulated. No result says anything about real people."
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The selections of scores that one result is computed on."""
+
+    main: Contrast
+    other_exclusions: Contrast | None
+    first_item: Contrast | None
+
+    def __iter__(self) -> Iterator[Contrast]:
+        return filter(None, (self.main, self.other_exclusions, self.first_item))
+
+
+def build_report(
+    data: "Dataset | Evidence",
+    *,
+    only: Collection[str] | None = None,
+    main_only: bool = False,
+    difficulties: Collection[str] = (),
+    detail: bool = True,
+) -> Report:
+    """Every measure of every task, pooled and by facet, in each condition.
+
+    The arguments that save time change no number in what remains, `p_holm` included:
+    `only` names measures as a study file does (`ruleshift:ral`, `ruleshift/semantic:dnf`), or all
+    of a task's, facets included (`ruleshift`); `main_only` keeps main and primary measures; and
+    without `detail` a result has only its groups, comparisons and exclusion counts.
+    `difficulties` keeps some of the items, which makes every test exploratory.
+    """
+    evidence = data if isinstance(data, Evidence) else study_evidence(data)
+    players = with_groups(evidence.players, has_real_people=evidence.has_real_people)
+    primary = () if difficulties else evidence.primary
+    plans, unshown = [], []
+    for task in evidence.tasks:
+        scopes = list(scopes_of(evidence, players, task, difficulties))
+        selections = [_selections(scope) for scope in scopes]
+        for measure in task.measures:
+            for selection in selections:
+                plan = _plan(selection, measure, primary, detail)
+                if _asked_for(plan.main, only, main_only):
+                    plans.append(plan)
+                elif plan.main.primary:
+                    unshown.append(plan)
+    adjusted = adjust(contrast for plan in plans + unshown for contrast in plan)
+    flagged = {
+        condition: _flagged(evidence, players[players["condition"] == condition])
+        for condition in evidence.conditions
+    }
+    simulated = bool((players["kind"] == "simulated").any())
+    return Report(
+        source=evidence.source,
+        simulated=simulated,
+        alpha=evidence.alpha,
+        primary=primary,
+        exclusions_applied=evidence.exclusions_applied,
+        exclusions=_flagged(evidence, players),
+        withdrawn=evidence.withdrawn,
+        notes=_notes(evidence, simulated, len(evidence.players) - len(players)),
+        measures=tuple(
+            _result(plan, adjusted, flagged[plan.main.scope.condition], detail) for plan in plans
+        ),
+    )
+
+
+def _selections(scope: Scope) -> tuple[Scope, Scope, Scope]:
+    """The main result's scores, those of the other choice on exclusions, and first items alone."""
+    kept = scope.where("flagged", False)
+    main, other = (kept, scope) if scope.evidence.exclusions_applied else (scope, kept)
+    return main, other, main.where("position", 1)
+
+
+def _plan(
+    selections: tuple[Scope, Scope, Scope], measure: Measure, primary: Collection[str], detail: bool
+) -> _Plan:
+    scope, other, first = selections
+    main = Contrast(scope, measure, f"{scope.name}:{measure.name}" in primary)
+    if not (detail and scope.evidence.has_sessions):
+        return _Plan(main, None, None)
+    flagged = "with" if scope.evidence.exclusions_applied else "without"
+    return _Plan(
+        main,
+        replace(main, scope=other, selection=f"{flagged} flagged players"),
+        Contrast(first, measure, selection="first item only") if _in_depth(main) else None,
+    )
+
+
+def _in_depth(contrast: Contrast) -> bool:
+    return contrast.main or contrast.primary
+
+
+def _asked_for(contrast: Contrast, only: Collection[str] | None, main_only: bool) -> bool:
+    names = contrast.scope.task.name, f"{contrast.scope.name}:{contrast.measure.name}"
+    named = only is None or any(name in only for name in names)
+    return named and (_in_depth(contrast) or not main_only)
+
+
+def _result(
+    plan: _Plan, adjusted: Adjustments, flagged: tuple[Flagged, ...], detail: bool
+) -> MeasureResult:
+    contrast, scope, measure = plan.main, plan.main.scope, plan.main.measure
+    in_depth = detail and _in_depth(contrast)
+    return MeasureResult(
+        task=scope.name,
+        measure=measure.name,
+        condition=scope.condition,
+        task_name=scope.task.name,
+        facet=scope.facet,
+        title=scope.task.title,
+        label=measure.label,
+        better=measure.better,
+        bounds=measure.bounds,
+        main=contrast.main,
+        primary=contrast.primary,
+        reference=contrast.reference,
+        groups=contrast.groups(in_depth=in_depth),
+        comparisons=contrast.comparisons(adjusted, standing=detail, in_depth=in_depth),
+        exclusions=tuple(
+            count
+            for count in flagged
+            if (side := Side(count.group, count.kind)).people or side in scope.rows
+        ),
+        note=_about(scope),
+        error_consistency=scope.error_consistency if detail else None,
+        reliability=split_half(contrast.people) if detail else None,
+        other_exclusions=_repeat(plan.other_exclusions, adjusted),
+        first_item=_repeat(plan.first_item, adjusted),
+    )
+
+
+def _about(scope: Scope) -> str | None:
+    if not scope.rows:
+        return "Nobody has played this yet."
+    if scope.people is None:
+        return "No person has played this, so there is nobody to compare with."
+    return STANDING_IN if scope.people.kind == "simulated" else None
+
+
+def _repeat(contrast: Contrast | None, adjusted: Adjustments) -> Repeat | None:
+    if contrast is None:
+        return None
+    return Repeat(contrast.selection, contrast.groups(), contrast.comparisons(adjusted))
+
+
+def _flagged(evidence: Evidence, players: pd.DataFrame) -> tuple[Flagged, ...]:
+    if not evidence.has_sessions:
+        return ()
+    counts = [
+        Flagged(
+            str(name),
+            str(kind),
+            players=len(group),
+            flagged=int(group["flagged"].sum()),
+            reasons={reason: int(group[flag].sum()) for flag, reason in REASONS.items()},
+        )
+        for (name, kind), group in players.groupby(["group", "kind"])
+    ]
+    return tuple(sorted(counts, key=lambda count: Side(count.group, count.kind).rank))
+
+
+def _notes(evidence: Evidence, simulated: bool, left_out: int) -> tuple[str, ...]:
+    notes = [STANDING_IN] if simulated else []
+    if left_out:
+        who = counted(left_out, "simulated person is", "simulated people are")
+        notes.append(f"{who} left out, because there are real people.")
+    return (*notes, *evidence.notes)

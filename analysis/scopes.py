@@ -1,0 +1,138 @@
+"""Cuts the evidence into what is analysed together: a task or facet, in one condition."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.evidence import Evidence, Scored, Side
+from analysis.results import PEOPLE, ErrorConsistency
+from analysis.stats.consistency import Consistency, Outcomes, between, within
+from analysis.stats.scores import Floats, Ints, Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    evidence: Evidence
+    task: Scored
+    facet: str
+    condition: str
+    columns: Mapping[str, NDArray[Any]]
+    """Of all the task's rows. A `unit` is a person or a run, and `item` indexes `item_ids`."""
+    item_ids: list[str]
+    rows: Mapping[Side, Ints]
+    """Which rows each group has here."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.task.name}/{self.facet}" if self.facet else self.task.name
+
+    @property
+    def people(self) -> Side | None:
+        return next((side for side in self.rows if side.people), None)
+
+    def where(self, column: str, value: object) -> Self:
+        """The same groups, even any that this leaves with no scores."""
+        values = self.columns[column]
+        return replace(self, rows={s: rows[values[rows] == value] for s, rows in self.rows.items()})
+
+    def values(self, side: Side, column: str) -> NDArray[Any]:
+        return self.columns[column][self.rows[side]]
+
+    def scores(self, side: Side, measure: str) -> Scores:
+        unit, item, value = (self.values(side, name) for name in ("unit", "item", measure))
+        if self.values(side, "repeated").any():
+            # Somebody who was tested twice is still one person.
+            means = pd.Series(value).groupby([unit, item]).mean()
+            unit, item = (means.index.get_level_values(n).to_numpy() for n in (0, 1))
+            value = means.to_numpy()
+        return Scores.of(unit, item, value, people=side.people)
+
+    @cached_property
+    def error_consistency(self) -> ErrorConsistency:
+        models = [side for side in self.rows if not side.people]
+        if self.people is None:
+            lacking = Consistency(note="There are no people to compare errors with.")
+        elif not self._widths.any():
+            lacking = Consistency(note="This needs scores that are right (1) or wrong (0).")
+        else:
+            people = Outcomes(self._outcomes(self.people))
+            pairs = {side.name: between(people, Outcomes(self._outcomes(side))) for side in models}
+            return _gathered(within(people), pairs)
+        return _gathered(lacking, {side.name: lacking for side in models})
+
+    @cached_property
+    def _widths(self) -> Ints:
+        """How many decisions each item holds; 0 for an item that is not in this scope."""
+        widths = np.zeros(len(self.item_ids), dtype=np.intp)
+        for item in np.unique(np.concatenate([self.values(side, "item") for side in self.rows])):
+            by_session = self.evidence.outcomes.get((self.task.name, self.item_ids[item]), {})
+            widths[item] = max(map(len, by_session.values()), default=0)
+        return widths
+
+    def _outcomes(self, side: Side) -> Floats:
+        """Somebody who met an item twice counts with their first try."""
+        first = ~self.values(side, "repeated")
+        units, players = np.unique(self.values(side, "unit")[first], return_inverse=True)
+        ends = np.cumsum(self._widths)
+        table = np.full((len(units), ends[-1]), np.nan)
+        starts = (ends - self._widths).tolist()
+        items, sessions = (self.values(side, name)[first].tolist() for name in ("item", "session"))
+        for player, item, session in zip(players.tolist(), items, sessions, strict=True):
+            by_session = self.evidence.outcomes.get((self.task.name, self.item_ids[item]), {})
+            faced = by_session.get(session, ())
+            table[player, starts[item] : starts[item] + len(faced)] = faced
+        return table
+
+
+def _gathered(people: Consistency, models: Mapping[str, Consistency]) -> ErrorConsistency:
+    return ErrorConsistency(
+        human_human=people.kappa,
+        human_model={name: found.kappa for name, found in models.items()},
+        human_pairs=people.pairs,
+        model_pairs={name: found.pairs for name, found in models.items()},
+        note=next((found.note for found in (people, *models.values()) if found.note), None),
+    )
+
+
+def scopes_of(
+    evidence: Evidence, players: pd.DataFrame, task: Scored, difficulties: Collection[str]
+) -> Iterator[Scope]:
+    """The whole task and then each facet, in each condition. `players` are those with a `group`."""
+    names = [measure.name for measure in task.measures]
+    wanted = evidence.items["task"] == task.name
+    if difficulties:
+        wanted &= evidence.items["difficulty"].isin(difficulties)
+    frame = evidence.items.loc[wanted, ["session", "item", "facet", "position", *names]].merge(
+        _units(players), on="session"
+    )
+    items, item_ids = pd.factorize(frame["item"], sort=True)
+    frame = frame.assign(item=items, repeated=frame.duplicated(["unit", "item", "condition"]))
+    numbers = ["session", "unit", "item", "position", "flagged", "repeated", *names]
+    columns = {name: frame[name].to_numpy() for name in numbers}
+    for facet in ["", *sorted(set(frame["facet"].unique()) - {""})]:
+        part = frame[frame["facet"] == facet] if facet else frame
+        for condition in evidence.conditions:
+            rows = _by_side(part[part["condition"] == condition])
+            # Imports may have no condition. That is no reason to list an empty one for each task.
+            if rows or not (facet or (len(evidence.conditions) > 1 and not condition)):
+                yield Scope(evidence, task, facet, condition, columns, list(item_ids), rows)
+
+
+def _units(players: pd.DataFrame) -> pd.DataFrame:
+    """A person is one unit in all their sessions, and each run of a model is its own."""
+    first_session = players.groupby(["kind", "player"])["session"].transform("first")
+    unit = first_session.where(players["kind"].isin(PEOPLE), players["session"])
+    return players[["session", "group", "kind", "condition", "flagged"]].assign(unit=unit)
+
+
+def _by_side(frame: pd.DataFrame) -> dict[Side, Ints]:
+    rows = {
+        Side(str(name), str(kind)): group.index.to_numpy()
+        for (name, kind), group in frame[["group", "kind"]].groupby(["group", "kind"])
+    }
+    return {side: rows[side] for side in sorted(rows, key=lambda side: side.rank)}

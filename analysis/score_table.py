@@ -1,0 +1,115 @@
+"""Reads a table of scores from any task or tool."""
+
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import pandas as pd
+
+from analysis.evidence import Evidence, Scored
+from experiment.errors import Refusal, suggest
+from experiment.files.tables import TableRow, read_table
+from experiment.store.sessions import Kind
+from experiment.tasks.base import Measure
+
+SCORE = Measure("score", "Score", "The table's `score` column.")
+UNNAMED_TASK = "table"
+LARGEST = 1e100
+"""Squares of larger scores could overflow."""
+_KINDS = get_args(Kind)
+
+
+class _Key(NamedTuple):
+    player: str
+    run: str
+    task: str
+    item: str
+
+
+def read_scores(path: Path) -> Evidence:
+    """Each task is compared on its own, and all of them make one family of tests."""
+    rows = read_table(path, ["player", "kind", "item", "score"], ["task", "run"]).rows
+    named_tasks = any(row.text("task") for row in rows)
+    kinds: dict[str, tuple[str, int]] = {}
+    lines: dict[_Key, int] = {}
+    scores = []
+    for row in rows:
+        key = _key(row, named_tasks)
+        _check_kind(row, key.player, kinds)
+        if key in lines:
+            raise row.refusal(
+                f"{key.player!r} already has a score for item {key.item!r}, on line {lines[key]}. "
+                "Remove one, or tell them apart in a `run` or `task` column."
+            )
+        lines[key] = row.line
+        scores.append(_score(row))
+    empty = [row.line for row, score in zip(rows, scores, strict=True) if score is None]
+    if len(empty) == len(rows):
+        raise Refusal(f"{path}: it holds no scores.")
+    items = pd.DataFrame(list(lines)).assign(score=pd.Series(scores, dtype=float))
+    items["kind"] = items["player"].map({player: kind for player, (kind, _) in kinds.items()})
+    return _evidence(path, items, (_missing(empty),) if empty else ())
+
+
+def _key(row: TableRow, named_tasks: bool) -> _Key:
+    for column in ("player", "item", "task") if named_tasks else ("player", "item"):
+        if not row.text(column):
+            raise row.refusal(f"{column} is empty. Fill it in on every row.")
+    # A data frame writes run 2 as 2.0 once the people's runs are blank.
+    run = row.text("run").removesuffix(".0") or "1"
+    return _Key(row.text("player"), run, row.text("task") or UNNAMED_TASK, row.text("item"))
+
+
+def _check_kind(row: TableRow, player: str, kinds: dict[str, tuple[str, int]]) -> None:
+    kind = row.text("kind").casefold()
+    if kind not in _KINDS:
+        raise row.refusal(f"kind {row.text('kind')[:60]!r} is not known. {suggest(kind, _KINDS)}")
+    first, line = kinds.setdefault(player, (kind, row.line))
+    if kind != first:
+        raise row.refusal(
+            f"{player!r} has kind {kind} here, but {first} on line {line}. "
+            "Give each player one kind, or rename one of the two."
+        )
+
+
+def _score(row: TableRow) -> float | None:
+    score = row.number("score")
+    if score is not None and abs(score) > LARGEST:
+        raise row.refusal(
+            f"score {score:g} is beyond the limit of ±{LARGEST:g}. Rescale the scores."
+        )
+    return score
+
+
+def _missing(lines: list[int]) -> str:
+    if len(lines) == 1:
+        return f"1 score is empty (line {lines[0]}), and is left out as missing."
+    shown = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
+    return f"{len(lines)} scores are empty (lines {shown}), and are left out as missing."
+
+
+def _evidence(path: Path, items: pd.DataFrame, notes: tuple[str, ...]) -> Evidence:
+    items = items.assign(facet="", difficulty="", position=0, condition="", flagged=False)
+    items["session"] = items.groupby(["player", "run"]).ngroup()
+    items = items.sort_values("session", kind="stable")
+    has_real_people = bool((items["kind"] == "human").any())
+    tasks = sorted(items["task"].unique())
+    counted = items[
+        items["score"].notna() & ((items["kind"] != "simulated") | (not has_real_people))
+    ]
+    graded = counted.loc[~counted["score"].isin([0, 1]), "task"].unique()
+    right_or_wrong = counted.loc[
+        ~counted["task"].isin(graded), ["task", "item", "session", "score"]
+    ]
+    outcomes: dict[tuple[str, str], dict[int, tuple[bool]]] = {}
+    for task, item, session, score in right_or_wrong.to_numpy().tolist():
+        outcomes.setdefault((task, item), {})[session] = (score == 1,)
+    return Evidence(
+        source=path.name,
+        tasks=tuple(Scored(task, task, (SCORE,)) for task in tasks),
+        players=items[["session", "player", "kind", "condition", "flagged"]].drop_duplicates(),
+        items=items,
+        outcomes=outcomes,
+        primary=tuple(f"{task}:{SCORE.name}" for task in tasks),
+        has_real_people=has_real_people,
+        notes=notes,
+    )

@@ -1,0 +1,153 @@
+"""Results in plain text: for a paper, and for somebody who is no statistician."""
+
+import math
+from dataclasses import dataclass
+
+from analysis.results import PEOPLE, Comparison, Flagged, Group, Quoted
+from analysis.stats.scores import Interval
+from experiment.tasks.base import Measure
+
+NOT_THERE = "n/a"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What every sentence about one result has in common."""
+
+    where: str
+    measure: Measure
+    simulated: bool
+    alpha: float
+    primary: bool
+
+    @property
+    def people(self) -> str:
+        return "simulated people" if self.simulated else "people"
+
+    @property
+    def label(self) -> str:
+        """The measure's label inside a sentence, where an abbreviation keeps its capitals."""
+        label = self.measure.label
+        return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+def number(value: float | None) -> str:
+    """Two decimals, or as many more as it takes to show two digits."""
+    if value is None:
+        return NOT_THERE
+    if value and not 1e-6 <= abs(value) < 1e9:
+        return f"{value:.2e}"
+    places = max(2, 1 - math.floor(math.log10(abs(value)))) if value else 2
+    return f"{value:z.{places}f}"
+
+
+def interval(ci: Interval | None) -> str:
+    return NOT_THERE if ci is None else f"[{number(ci[0])}, {number(ci[1])}]"
+
+
+def p_value(p: float | None) -> str:
+    """As an APA table has it: `.004` or `< .001`."""
+    if p is None:
+        return NOT_THERE
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"{p:.3f}"[1:]
+
+
+def level(alpha: float) -> str:
+    return f"{100 * (1 - alpha):g}% CI"
+
+
+def counted(n: int, one: str, many: str | None = None) -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def flags(count: Flagged) -> str:
+    """As in `humans: 3 of 24 flagged (did not finish: 2; was away from the tab too long: 1)`."""
+    reasons = "; ".join(f"{reason}: {n}" for reason, n in count.reasons.items() if n)
+    return f"{count.group}: {count.flagged} of {count.players} flagged" + (
+        f" ({reasons})" if reasons else ""
+    )
+
+
+def apa(found: Comparison, words: Wording) -> str:
+    if found.difference is None:
+        return _not_compared(found, words)
+    model = f"{found.model} (M = {number(found.model_mean)}, {counted(found.runs, 'run')})"
+    people = f"{words.people} (M = {number(found.human_mean)}, n = {found.people:,})"
+    if found.verdict in ("higher", "lower"):
+        claim = f"was {found.verdict} for {model} than for {people}"
+    elif found.verdict == "untested":
+        claim = f"could not be tested between {model} and {people}"
+    else:
+        claim = f"did not differ significantly between {model} and {people}"
+    parts = [
+        f"In {words.where}, {words.label} {claim} on {counted(found.items, 'shared item')}",
+        f"difference = {number(found.difference)}",
+    ]
+    if found.p is not None:
+        family = counted(found.family_size, f"{'primary' if words.primary else 'exploratory'} test")
+        parts += [
+            _test(found, words.alpha),
+            f"Holm-adjusted {_p(found.p_holm)} ({family})",
+        ]
+    sentences = [", ".join(parts) + "."]
+    if (tost := found.equivalence) and tost.p is not None:
+        sentences.append(
+            f"Two one-sided tests {'showed' if tost.equivalent else 'did not show'} equivalence "
+            f"within ±{tost.margin:g}, {level(2 * words.alpha)} {interval(tost.ci)}, {_p(tost.p)}."
+        )
+    return " ".join(filter(None, [*sentences, found.note, found.caution]))
+
+
+def plain(found: Comparison, words: Wording) -> str:
+    if found.difference is None:
+        return _not_compared(found, words)
+    model, people = found.model, words.people
+    means = f"{words.label}: {number(found.model_mean)} against {number(found.human_mean)}"
+    within = None
+    if found.equivalence and found.equivalence.equivalent:
+        within = (
+            f"the gap is within the ±{found.equivalence.margin:g} that the study counts as none"
+        )
+    match found.verdict:
+        case "untested":
+            claim = f"it is too early to say whether {model} differs from {people} ({means})"
+        case "unclear":
+            claim = f"there is no clear difference between {model} and {people} ({means})"
+            claim += ", which does not show that they are alike"
+        case "equivalent":
+            claim = f"{model} did about as well as {people} ({means}): {within}"
+        case direction:
+            did = "did better" if direction == words.measure.better else "did worse"
+            claim = f"{model} {did if words.measure.better else f'scored {direction}'} "
+            claim += f"than {people} ({means})" + (f", but {within}" if within else "")
+    return " ".join(filter(None, [f"In {words.where}, {claim}.", found.note, found.caution]))
+
+
+def against_quoted(group: Group, found: Quoted, words: Wording) -> str:
+    name = words.people if group.kind in PEOPLE else group.name
+    figure = f"the quoted figure of {found.figure:g}, which was not measured on these items"
+    if found.difference is None or found.p is None:
+        claim = f"was not tested against {figure}"
+    else:
+        direction = "higher than" if found.difference > 0 else "lower than"
+        verb = f"was {direction}" if found.p < words.alpha else "did not differ significantly from"
+        claim = (
+            f"(M = {number(group.mean)}) {verb} {figure}, "
+            f"difference = {number(found.difference)}, {_test(found, words.alpha)}"
+        )
+    return " ".join(
+        filter(None, [f"In {words.where}, {words.label} for {name} {claim}.", found.note])
+    )
+
+
+def _not_compared(found: Comparison, words: Wording) -> str:
+    return f"In {words.where}, {found.model} cannot be compared with {words.people}. {found.note}"
+
+
+def _test(found: Comparison | Quoted, alpha: float) -> str:
+    return f"{level(alpha)} {interval(found.ci)}, t({found.df:.1f}) = {found.t:z.2f}, {_p(found.p)}"
+
+
+def _p(p: float | None) -> str:
+    shown = p_value(p)
+    return f"p {shown}" if shown[0] in "<>" else f"p = {shown}"

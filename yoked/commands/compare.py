@@ -1,0 +1,58 @@
+"""`yoked compare`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from experiment.errors import Refusal
+from yoked.options import (
+    DEFAULT_DB,
+    DbOption,
+    JsonOption,
+    StudyOption,
+    open_study,
+    print_json,
+    warn,
+)
+
+app = typer.Typer()
+
+
+@app.command()
+def compare(
+    table: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Compare a table of scores in place of the database. Its columns are player, "
+            "kind, item and score, and optionally task and run.",
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+    db: DbOption = DEFAULT_DB,
+    study: StudyOption = None,
+) -> None:
+    """Compare people with models and baselines."""
+    from analysis.report import build_report
+    from analysis.summary import summary
+
+    if table is None:
+        from analysis.dataset import load_dataset
+
+        with open_study(db, study, write=False) as (store, chosen), store.reading() as connection:
+            dataset = load_dataset(connection, chosen)
+        report = build_report(dataset, main_only=not as_json)
+    elif study is None:
+        from analysis.score_table import read_scores
+
+        report = build_report(read_scores(table))
+    else:
+        raise Refusal("A table is compared on its own. Give --table or --study, not both.")
+    for note in report.notes:
+        warn(f"Warning: {note}")
+    if as_json:
+        print_json(asdict(report))
+    else:
+        typer.echo(summary(report))
