@@ -156,15 +156,16 @@ def decide(db: Database, session_id: int, *, excluded: bool, reason: str) -> Non
     )
 
 
-def erase(db: Database, session_id: int) -> None:
-    """Withdraws a session: all that it said and did is deleted.
+def erase(db: Database, session_id: int, details: Mapping[str, Any] | None = None) -> None:
+    """Withdraws a session: all that it said and did is deleted, and `details` replace its own.
 
     Its code and the digests of its token and recruitment id remain, so that the same person gets
     the debrief again and cannot start twice. Once this is committed, `Store.compact` and
     `Store.empty_log` clear the deleted text from the disk.
     """
     db.execute(
-        "update sessions set status = 'withdrawn', details = '{}' where id = ?", [session_id]
+        "update sessions set status = 'withdrawn', details = ? where id = ?",
+        [json.dumps(dict(details or {})), session_id],
     )
     for table in ("responses", "events", "exchanges", "decisions"):
         db.execute(f"delete from {table} where session = ?", [session_id])

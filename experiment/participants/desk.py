@@ -1,0 +1,208 @@
+"""Answers a participant's browser. Each method runs inside the caller's write transaction."""
+
+import hashlib
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from sqlite_utils import Database
+
+from experiment.errors import Refusal
+from experiment.participants import recruiting, screens
+from experiment.participants.messages import Response, Visit
+from experiment.participants.recruiting import Identity
+from experiment.participants.screens import Screen
+from experiment.protocol import DATA_USE, DEBRIEF, ERASE, STOP
+from experiment.session import Answer, Sitting
+from experiment.store import sessions
+from experiment.store.sessions import Session
+from experiment.store.studies import load_study
+from experiment.study.design import Study, link_code
+
+
+class UnknownToken(Refusal):
+    """The token belongs to no session."""
+
+
+class SomebodyElse(Refusal):
+    """The browser's token is of another person or study than its link, so it needs a new one."""
+
+
+class Desk:
+    def __init__(self, default: str) -> None:
+        """`default` names the study behind a link that names none."""
+        self.default = default
+        self.erased = False
+        """Set by a withdrawal, until the caller has cleared the deleted text from the disk."""
+        self._studies: dict[int, Study] = {}
+
+    def resume(self, db: Database, visit: Visit) -> Screen:
+        """Where a visitor stands. Of somebody who has not consented, nothing is stored."""
+        return self._arrive(db, visit, consenting=False)
+
+    def start(self, db: Database, visit: Visit) -> Screen:
+        """Takes a visitor's consent, and gives them a list."""
+        return self._arrive(db, visit, consenting=True)
+
+    def respond(self, db: Database, sent: Response) -> Screen:
+        sitting = self._sitting(db, sent)
+        at = sitting.position
+        if at is None or at.index != sent.step:
+            return self._show(db, sitting, sent)
+        if at.step.options and sent.response not in at.step.options:
+            raise Refusal("response: it is not one of this step's options.")
+        text = sent.response if at.step.asks else ""
+        self._log(db, sitting, sent)
+        sitting.submit(db, sent.step, Answer(text, sent.rt_ms, sent.input, sent.interrupted))
+        if (at.block.name, at.step.name, text) == (DEBRIEF, DATA_USE.name, ERASE):
+            sitting = self._erase(db, sitting, completed=STOP not in sitting.history)
+        return self._show(db, sitting, sent)
+
+    def stop(self, db: Database, visit: Visit) -> Screen:
+        """Ends the tasks early, and keeps the responses."""
+        sitting = self._sitting(db, visit)
+        self._log(db, sitting, visit)
+        sitting.stop(db)
+        return self._show(db, sitting, visit)
+
+    def withdraw(self, db: Database, visit: Visit) -> Screen:
+        sitting = self._sitting(db, visit)
+        if sitting.session.status != "withdrawn":
+            sitting = self._erase(db, sitting, completed=sitting.session.status == "finished")
+        return self._show(db, sitting, visit)
+
+    def _arrive(self, db: Database, visit: Visit, *, consenting: bool) -> Screen:
+        study = self._linked_study(db, visit)
+        if study is None:
+            return screens.shut("unknown")
+        pilot = "pilot" in visit.link
+        identity = None if pilot else _identity(study, visit)
+        if session := self._returning(db, visit, study, identity):
+            return self._welcome_back(db, visit, session)
+        if not pilot and (barred := _barred(db, study, identity)):
+            return barred
+        if not consenting:
+            return screens.consent(study, pilot=pilot)
+        session = sessions.create_session(
+            db,
+            study.id,
+            "human",
+            sessions.next_player(db, study.id, "pilot-" if pilot else "P"),
+            list_number=recruiting.next_list(db, study, pilot=pilot),
+            pilot=pilot,
+            code=recruiting.new_code(),
+            details={"consent_version": study.spec.consent.version, "device": visit.device},
+        )
+        _bind(db, visit, session)
+        if identity:
+            recruiting.remember(db, study.name, identity, session.id)
+        return self._show(db, Sitting(study, session), visit)
+
+    def _linked_study(self, db: Database, visit: Visit) -> Study | None:
+        if "pilot" in visit.link:
+            key = visit.link["pilot"]
+            row = db.execute("select id from studies where pilot_key = ?", [key]).fetchone()
+            return self._study(db, row[0]) if row else None
+        wanted = visit.link.get("study", self.default)
+        for name, recruitment in recruiting.recruitments(db).items():
+            if wanted in (name, link_code(name)):
+                return self._study(db, recruitment.study)
+        return None
+
+    def _returning(
+        self, db: Database, visit: Visit, study: Study, identity: Identity | None
+    ) -> Session | None:
+        """The visitor's session, found by their token, or else by their id or code."""
+        known = recruiting.session_of(db, study.name, identity) if identity else None
+        held = _holder(db, visit)
+        if held is None:
+            if known:
+                _bind(db, visit, known)
+            return known
+        # A bare link leads to whatever is being served, which a restart may have changed.
+        under_way = held.status == "active" and "study" not in visit.link
+        other_study = self._study(db, held.study).name != study.name and not under_way
+        if other_study or held.pilot != ("pilot" in visit.link) or (identity and known != held):
+            raise SomebodyElse("This browser last held another session.")
+        return held
+
+    def _welcome_back(self, db: Database, visit: Visit, session: Session) -> Screen:
+        sitting = Sitting.load(db, self._study(db, session.study), session)
+        if visit.loaded and sitting.position is not None:
+            gap = datetime.now(UTC) - datetime.fromisoformat(session.seen_at)
+            block = sitting.position.block.name
+            gap_ms = gap.total_seconds() * 1000
+            sessions.add_event(db, session.id, block, "resume", gap_ms, visit.device)
+            sessions.touch(db, session.id, "active")
+        return self._show(db, sitting, visit)
+
+    def _sitting(self, db: Database, visit: Visit) -> Sitting:
+        if (session := _holder(db, visit)) is None:
+            raise UnknownToken("token: it belongs to no session.")
+        return Sitting.load(db, self._study(db, session.study), session)
+
+    def _study(self, db: Database, study_id: int) -> Study:
+        if study_id not in self._studies:
+            self._studies[study_id] = load_study(db, study_id)
+        return self._studies[study_id]
+
+    def _log(self, db: Database, sitting: Sitting, visit: Visit) -> None:
+        if (at := sitting.position) is not None:
+            for event in visit.events:
+                sessions.add_event(db, sitting.session.id, at.block.name, event.kind, event.ms)
+
+    def _erase(self, db: Database, sitting: Sitting, *, completed: bool) -> Sitting:
+        details = {"completed": completed}
+        sessions.erase(db, sitting.session.id, details)
+        self.erased = True
+        return Sitting(sitting.study, replace(sitting.session, status="withdrawn", details=details))
+
+    def _show(self, db: Database, sitting: Sitting, visit: Visit) -> Screen:
+        return screens.current(sitting) or screens.ending(
+            sitting,
+            recruiting.identity_of(db, sitting.session.id) or _identity(sitting.study, visit),
+        )
+
+
+def _identity(study: Study, visit: Visit) -> Identity | None:
+    settings = study.spec.recruiting
+    if settings.entry == "code":
+        code = recruiting.plain_code(visit.link.get("code", ""))
+        return Identity("code", code) if code else None
+    given = {name.casefold(): value.strip() for name, value in visit.link.items()}
+    for parameter in settings.id_parameters:
+        value = given.get(parameter.casefold(), "")
+        # An unfilled placeholder, as in {{%PROLIFIC_PID%}}, would make everybody one person.
+        if value and not set(value) & set("%{}\ufffd"):
+            return Identity(parameter, value)
+    return None
+
+
+def _barred(db: Database, study: Study, identity: Identity | None) -> Screen | None:
+    """What stands between a newcomer and the consent form, if anything."""
+    entry = study.spec.recruiting.entry
+    # Asked for even when the study is shut, since a code may bring somebody back to their session.
+    if entry == "code" and not (
+        identity and recruiting.is_entry_code(db, study.name, identity.value)
+    ):
+        return screens.entry_code(study, wrong=identity is not None)
+    recruitment = recruiting.recruitments(db)[study.name]
+    if recruitment.state != "open":
+        return screens.shut(recruitment.state)
+    cap = recruiting.cap_of(recruitment, study)
+    if cap is not None and recruiting.places_held(db, study).total() >= cap:
+        return screens.shut("full")
+    return screens.shut("no_id") if entry == "id" and identity is None else None
+
+
+def _holder(db: Database, visit: Visit) -> Session | None:
+    holds = "id = (select session from tokens where digest = ?)"
+    return next(iter(sessions.find_sessions(db, holds, _digest(visit))), None)
+
+
+def _bind(db: Database, visit: Visit, session: Session) -> None:
+    db.execute("insert into tokens values (?, ?)", [_digest(visit), session.id])
+
+
+def _digest(visit: Visit) -> str:
+    """Only this is stored, so a copy of the database opens nobody's session."""
+    return hashlib.sha256(visit.token.encode()).hexdigest()

@@ -1,0 +1,164 @@
+"""Who may start a study, and which list they get."""
+
+import hashlib
+import secrets
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlite_utils import Database
+
+from experiment.errors import Refusal
+from experiment.store.database import Store, now, salt
+from experiment.store.sessions import Session, erase, find_sessions
+from experiment.study.design import Study
+
+State = Literal["open", "paused", "closed"]
+
+_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that is mistaken for another when copied
+MAX_ID_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Recruitment:
+    """How a study stands at its door. Unlike the study, this may change at any time."""
+
+    name: str
+    study: int
+    """The id of the version that newcomers get."""
+    state: State
+    """Pausing and closing stop newcomers. Those under way can always finish."""
+    cap: int | None
+    """Overrides the study file's cap; 0 lifts it."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What makes somebody the same person again: a recruitment id, or an entry code."""
+
+    source: str
+    """The link's parameter, such as `PROLIFIC_PID`, or `code`."""
+    value: str
+
+
+def recruitments(db: Database) -> dict[str, Recruitment]:
+    rows = db.execute("select name, study, state, cap from recruitment order by rowid")
+    return {row[0]: Recruitment(*row) for row in rows}
+
+
+def recruit_to(db: Database, study: Study) -> None:
+    """Makes this the version that the study's link leads to."""
+    db.table("recruitment").update(study.name, {"study": study.id})
+
+
+def set_state(db: Database, name: str, state: State) -> None:
+    db.table("recruitment").update(name, {"state": state})
+
+
+def set_cap(db: Database, name: str, cap: int | None) -> None:
+    db.table("recruitment").update(name, {"cap": cap})
+
+
+def cap_of(recruitment: Recruitment, study: Study) -> int | None:
+    return study.spec.recruiting.cap if recruitment.cap is None else recruitment.cap or None
+
+
+def places_held(db: Database, study: Study, *, pilot: bool = False) -> Counter[int]:
+    """By list, the people who finished or are still going. One who stalls gives up their place."""
+    rows = db.execute(
+        "select list, count(*) from sessions "
+        "where study = ? and kind = 'human' and pilot = ? and not imported "
+        "and (status = 'finished' or status = 'active' and seen_at >= ?) group by list",
+        [study.id, pilot, now(minutes_ago=study.spec.recruiting.stall_minutes)],
+    )
+    return Counter(dict(rows.fetchall()))
+
+
+def next_list(db: Database, study: Study, *, pilot: bool = False) -> int:
+    """The emptiest list of the emptiest condition.
+
+    Call it in the transaction that creates the session, so that people who start at the same
+    moment see each other.
+    """
+    held = places_held(db, study, pilot=pilot)
+    in_condition: Counter[str] = Counter()
+    for dealt in study.lists:
+        in_condition[dealt.condition] += held[dealt.number]
+    return min(study.lists, key=lambda d: (in_condition[d.condition], held[d.number])).number
+
+
+def new_code() -> str:
+    """A code to read out or copy by hand, such as `K7QM-3XWD`."""
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(2))
+
+
+def plain_code(code: str) -> str:
+    """A code as it is compared: case and the space around it do not matter."""
+    return code.strip().upper()
+
+
+def add_codes(db: Database, name: str, codes: Iterable[str]) -> int:
+    """Adds entry codes to a study, and returns how many were new."""
+    plain = [plain_code(code) for code in codes]
+    for code in plain:
+        if not 0 < len(code) <= MAX_ID_LENGTH:
+            raise Refusal(f"A code needs 1 to {MAX_ID_LENGTH} characters: {code[:30]!r} has not.")
+    added = db.conn.executemany(
+        "insert or ignore into entry_codes values (?, ?)", [(name, code) for code in plain]
+    )
+    return added.rowcount
+
+
+def entry_codes(db: Database, name: str) -> dict[str, bool]:
+    """A study's entry codes, each with whether it has been used."""
+    rows = db.execute("select code from entry_codes where name = ? order by rowid", [name])
+    return {c: session_of(db, name, Identity("code", c)) is not None for (c,) in rows.fetchall()}
+
+
+def is_entry_code(db: Database, name: str, code: str) -> bool:
+    found = db.execute("select 1 from entry_codes where name = ? and code = ?", [name, code])
+    return found.fetchone() is not None
+
+
+def session_of(db: Database, name: str, identity: Identity) -> Session | None:
+    """The session of somebody who has started any version of a study."""
+    theirs = "id = (select session from recruits where digest = ?)"
+    return next(iter(find_sessions(db, theirs, _digest(db, name, identity))), None)
+
+
+def remember(db: Database, name: str, identity: Identity, session_id: int) -> None:
+    db.execute(
+        "insert into recruits values (?, ?, ?, ?)",
+        [_digest(db, name, identity), session_id, identity.source, identity.value],
+    )
+
+
+def identity_of(db: Database, session_id: int) -> Identity | None:
+    row = db.execute(
+        "select source, recruitment_id from recruits where session = ? and source is not null",
+        [session_id],
+    ).fetchone()
+    return Identity(*row) if row else None
+
+
+def withdraw_by_code(store: Store, code: str) -> tuple[Session, bool]:
+    """Erases the participant who was given this code.
+
+    The flag is False if a reader kept the text from being cleared out of the write-ahead log;
+    withdrawing the same code again clears it.
+    """
+    with store.writing() as db:
+        found = find_sessions(db, "code = ?", plain_code(code))
+        if not found:
+            raise Refusal(
+                f"No participant has the code {code!r}. It looks like K7QM-3XWD, and is on "
+                "their last page and in the monitor."
+            )
+        erase(db, found[0].id)
+    store.compact()
+    return found[0], store.empty_log()
+
+
+def _digest(db: Database, name: str, identity: Identity) -> str:
+    return hashlib.sha256(f"{salt(db)}/{name}/{identity.value.casefold()}".encode()).hexdigest()

@@ -1,0 +1,78 @@
+"""The replies that a participant's browser draws."""
+
+from typing import Any
+from urllib.parse import quote
+
+from experiment.participants.recruiting import Identity
+from experiment.protocol import DEBRIEF, debrief, paragraphs
+from experiment.session import Sitting
+from experiment.study.design import Study
+
+Screen = dict[str, Any]
+
+_SHUT = {
+    "paused": "This study is paused for the moment. Please try the same link again later.",
+    "closed": "This study has ended, and is not taking new participants.",
+    "full": "This study has all the participants that it needs for now.",
+    "no_id": "This link lacks your participant id. Please go back to where you signed up, and "
+    "follow the link there.",
+    "unknown": "This link does not lead to a study. Please check it, or ask the researcher.",
+}
+
+
+def shut(reason: str) -> Screen:
+    """Tells a newcomer why they cannot start."""
+    return {"screen": "message", "view": {"title": "You cannot start now", "text": _SHUT[reason]}}
+
+
+def entry_code(study: Study, *, wrong: bool) -> Screen:
+    return {"screen": "entry", "title": study.spec.title, "view": {"wrong": wrong}}
+
+
+def consent(study: Study, *, pilot: bool) -> Screen:
+    spec = study.spec
+    view = {
+        "title": spec.title,
+        "minutes": study.minutes,
+        "passages": paragraphs(spec.consent.text),
+    }
+    return {"screen": "consent", "title": spec.title, "pilot": pilot, "view": view}
+
+
+def current(sitting: Sitting) -> Screen | None:
+    """The step that a session is at, or None once it is over."""
+    if (at := sitting.position) is None:
+        return None
+    return {
+        "screen": at.step.screen,
+        "view": at.step.view,
+        "step": at.index,
+        "progress": round(sitting.protocol.progress(at.block, at.step), 4),
+        "gap_ms": sitting.study.spec.pacing.gap_ms,
+        "can_leave": at.block.name != DEBRIEF,
+        "title": sitting.study.spec.title,
+        "pilot": sitting.session.pilot,
+    }
+
+
+def ending(sitting: Sitting, identity: Identity | None) -> Screen:
+    """The last page. The study's completion code and return link are for those who reached the
+    end, whether or not they then let their answers be used."""
+    study, session = sitting.study, sitting.session
+    completion = study.spec.completion
+    completed = session.status == "finished" or bool(session.details.get("completed"))
+    code = (completion.code or session.code) if completed else None
+    url = completion.return_url if code else None
+    if url and code:
+        url = url.replace("{code}", quote(code, safe=""))
+        url = url.replace("{id}", quote(identity.value if identity else "", safe=""))
+    erased = session.status == "withdrawn"
+    view = {
+        "erased": erased,
+        "completion_code": code,
+        "own_code": None if erased else session.code,
+        "return_url": url,
+        # Somebody who withdrew midway has not been told yet.
+        "debrief": debrief(study).view if erased and not completed else None,
+    }
+    return {"screen": "end", "view": view, "title": study.spec.title, "pilot": session.pilot}
