@@ -31,6 +31,11 @@ function fill(node, attributes, children) {
   return node;
 }
 
+/** Paragraphs of plain text; a verbatim one keeps its line breaks and has a fixed-width font. */
+export function passages(parts) {
+  return parts.map(({ text, verbatim }) => el(verbatim ? "pre" : "p", {}, text));
+}
+
 /** A button. `kind` is "primary", "secondary" or "quiet". */
 export function button(label, onclick, kind = "primary") {
   return el("button", { type: "button", class: `button ${kind}`, onclick }, label);

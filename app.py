@@ -1,0 +1,35 @@
+"""The Streamlit entry: who sees which pages. `yoked serve` and `streamlit run` both start it."""
+
+from functools import partial
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages import participant, researcher
+from pages.navigation import sections
+from pages.server.front import Front
+from pages.server.site import lifespan, site
+
+
+def main() -> None:
+    stage = st.Page(participant.render, title="Study", default=True, visibility="hidden")
+    if not site().access.admits(st.context.cookies):
+        st.navigation([stage], position="hidden").run()
+        return
+    menu = {
+        section: [
+            st.Page(
+                partial(researcher.show, entry),
+                title=entry.title,
+                icon=f":material/{entry.icon}:",
+                url_path=entry.path,
+            )
+            for entry in entries
+        ]
+        for section, entries in sections().items()
+    }
+    st.navigation({"": [stage], **menu}, expanded=True).run()
+
+
+# A callable and not a script: Streamlit would serve a script's pages/ folder to anybody.
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Front)])

@@ -1,0 +1,16 @@
+"""The participant's page. It mounts the stage once; after that a trial costs no script run."""
+
+import streamlit as st
+
+from pages.server.front import STAGE
+from pages.server.site import url
+
+# A transparent pixel, in place of Streamlit's own icon.
+_NO_ICON = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+
+
+def render() -> None:
+    st.set_page_config(page_title="Study", page_icon=_NO_ICON)
+    stage = st.components.v2.component("stage", js=(STAGE / "mount.js").read_text(encoding="utf-8"))
+    files = sorted(path.name for path in (STAGE / "screens").iterdir() if path.is_file())
+    stage(data={"base": url(), "files": files})

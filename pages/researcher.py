@@ -1,0 +1,64 @@
+"""The frame around every researcher's page, and the pieces that those pages share."""
+
+from html import escape
+from importlib import import_module
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from experiment.errors import Refusal
+from experiment.store.studies import load_study, stored_studies
+from experiment.study.design import Study
+from pages.navigation import Entry
+from pages.server.site import site, url
+
+_STYLE = """<style>
+.yoked-note { padding: 0.75rem 1rem; border-radius: 0.5rem; white-space: pre-wrap; }
+.yoked-note.info { background: #e8f1f8; color: #14425f; }
+.yoked-note.success { background: #e6f4ec; color: #14532d; }
+.yoked-note.warning { background: #fdf3d8; color: #5f4300; }
+.yoked-note.error { background: #fbe9e7; color: #7f1d1d; }
+a.yoked-link { display: inline-block; padding: 0.4rem 0.9rem; border: 1px solid #1f5f8b;
+  border-radius: 0.5rem; color: #1f5f8b; text-decoration: none; }
+a.yoked-link:hover { background: #e8f1f8; }
+</style>"""
+
+
+def show(entry: Entry) -> None:
+    st.set_page_config(page_title=f"{entry.title} · Yoked", page_icon="🔗", layout="wide")
+    st.html(_STYLE)
+    if failure := site().committer.failure:
+        note(f"Responses cannot be stored, and are waiting in browsers. {failure}", "error")
+    st.sidebar.html(f'<a href="{escape(url("sign-out"))}" target="_self">Sign out</a>')
+    try:
+        import_module(f"pages.{entry.module}").render(*entry.arguments)
+    except Refusal as refusal:
+        note(str(refusal), "error")
+
+
+def pick_study() -> Study:
+    """The study that the researcher has chosen. The choice follows them from page to page."""
+    with site().store.reading() as db:
+        ids = {stored.label: stored.id for stored in stored_studies(db)}
+        remembered = st.session_state.get("study", site().study.label)
+        labels = list(ids)
+        label = labels[0]
+        if len(labels) > 1:
+            start = labels.index(remembered) if remembered in labels else 0
+            label = st.selectbox(
+                "Study", labels, start, width=320, help="Versions are never pooled."
+            )
+        st.session_state["study"] = label
+        return load_study(db, ids[label])
+
+
+def note(text: str, tone: str = "info") -> None:
+    """A coloured box of plain text. `st.info` and its kin would read the text as Markdown."""
+    role = "alert" if tone == "error" else "status"
+    st.html(f'<div class="yoked-note {tone}" role="{role}">{escape(text)}</div>')
+
+
+def download_link(label: str, name: str, study: Study) -> None:
+    """A link to one of `downloads.DOWNLOADS`."""
+    address = url(f"download/{name}?{urlencode({'study': study.label})}")
+    st.html(f'<a class="yoked-link" href="{escape(address)}" download>{escape(label)}</a>')

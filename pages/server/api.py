@@ -1,0 +1,70 @@
+"""The routes that the trial stage posts to. A reply of 200 means that the commit is done."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from pydantic import ValidationError
+from sqlite_utils import Database
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+
+from experiment.errors import Refusal
+from experiment.participants.desk import Desk, SomebodyElse, UnknownToken
+from experiment.participants.messages import Response, Visit
+from experiment.participants.screens import Screen
+from experiment.store.database import StorageFailure
+from pages.server.requests import NO_STORE, address, limited_body
+from pages.server.site import site
+
+MessageT = TypeVar("MessageT", bound=Visit)
+Endpoint = Callable[[Request], Awaitable[JSONResponse]]
+
+
+def _endpoint(
+    action: Callable[[Desk, Database, MessageT], Screen], message: type[MessageT]
+) -> Endpoint:
+    async def endpoint(request: Request) -> JSONResponse:
+        try:
+            sent = message.model_validate_json(await limited_body(request))
+            return await _answer(request, sent, lambda db: action(site().desk, db, sent))
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"]))[:80] or "request"
+            return _refused(400, f"{where}: {first['msg']}")
+        except StorageFailure:
+            # The cause names a path on the server, so it goes to the log and the researcher.
+            return _refused(503, "The server cannot store answers just now. Nothing was stored.")
+        except UnknownToken as refusal:
+            return _refused(404, str(refusal))
+        except SomebodyElse as refusal:
+            return _refused(409, str(refusal))
+        except Refusal as refusal:
+            return _refused(400, str(refusal))
+
+    return endpoint
+
+
+async def _answer(
+    request: Request, sent: Visit, work: Callable[[Database], Screen]
+) -> JSONResponse:
+    guesses = site().wrong_codes
+    arriving_by_code = "code" in sent.link and not isinstance(sent, Response)
+    if arriving_by_code and guesses.blocks(address(request)):
+        return _refused(429, "Too many wrong codes have been tried. Please wait a minute.")
+    screen = await site().committer.run(work)
+    if arriving_by_code and screen["screen"] == "entry":
+        guesses.fail(address(request))
+    return JSONResponse(screen, headers=NO_STORE)
+
+
+def _refused(status: int, message: str) -> JSONResponse:
+    return JSONResponse({"error": message}, status, headers=NO_STORE)
+
+
+ENDPOINTS = {
+    "resume": _endpoint(Desk.resume, Visit),
+    "start": _endpoint(Desk.start, Visit),
+    "respond": _endpoint(Desk.respond, Response),
+    "stop": _endpoint(Desk.stop, Visit),
+    "withdraw": _endpoint(Desk.withdraw, Visit),
+}

@@ -1,0 +1,24 @@
+"""What every route needs to know of a request."""
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+MAX_BODY_BYTES = 64 * 1024
+NO_STORE = {"Cache-Control": "no-store"}
+
+
+async def limited_body(request: Request) -> bytes:
+    """The body, refused as soon as it passes the limit."""
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most.")
+    except ClientDisconnect as error:
+        raise HTTPException(400, "The request was cut off.") from error
+    return body
+
+
+def address(request: Request) -> str:
+    return request.client.host if request.client else ""

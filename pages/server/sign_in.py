@@ -1,0 +1,52 @@
+"""Signing in and out. These are plain routes, because only a route can set a cookie."""
+
+from html import escape
+from pathlib import Path
+from string import Template
+from urllib.parse import parse_qs
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from pages.navigation import HOME, researcher_paths
+from pages.server.access import SIGNED_IN_SECONDS
+from pages.server.requests import NO_STORE, address, limited_body
+from pages.server.site import site, url
+
+_FORM = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+
+
+async def sign_in(request: Request) -> Response:
+    wanted = request.query_params.get("next")
+    page = wanted if wanted in researcher_paths() else HOME
+    if request.method != "POST":
+        return _form(page)
+    access, attempts = site().access, site().sign_ins
+    fields = parse_qs((await limited_body(request)).decode(errors="replace"))
+    if attempts.blocks(address(request)):
+        return _form(page, 429, "Too many wrong passwords. Wait a minute, and try again.")
+    if not access.is_password(fields.get("password", [""])[0]):
+        attempts.fail(address(request))
+        return _form(page, 401, "That is not the password.")
+    response = RedirectResponse(url(page), 303)
+    response.set_cookie(
+        access.cookie,
+        access.issue(),
+        max_age=SIGNED_IN_SECONDS,
+        path=url(),
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="strict",
+    )
+    return response
+
+
+async def sign_out(_: Request) -> Response:
+    response = RedirectResponse(url("sign-in"), 303)
+    response.delete_cookie(site().access.cookie, path=url())
+    return response
+
+
+def _form(page: str, status: int = 200, problem: str = "") -> HTMLResponse:
+    filled = _FORM.substitute(base=escape(url()), page=escape(page), problem=escape(problem))
+    return HTMLResponse(filled, status, headers=NO_STORE)

@@ -1,0 +1,87 @@
+"""What one running server holds: its database, its password and its workers."""
+
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import streamlit as st
+
+from experiment.participants.desk import Desk
+from experiment.participants.recruiting import recruit_to
+from experiment.store.database import Store, salt
+from experiment.store.studies import use_study
+from experiment.study.design import Study
+from pages.server.access import Access, Throttle, password_file, researcher_password
+from pages.server.committer import Committer
+from pages.server.worker import Worker
+
+SIGN_INS_PER_MINUTE = 20
+WRONG_CODES_PER_MINUTE = 300
+
+
+@dataclass(frozen=True)
+class Site:
+    store: Store
+    study: Study
+    """The study that the server was started with."""
+    desk: Desk
+    committer: Committer
+    worker: Worker
+    access: Access
+    sign_ins: Throttle = field(default_factory=lambda: Throttle(SIGN_INS_PER_MINUTE))
+    wrong_codes: Throttle = field(default_factory=lambda: Throttle(WRONG_CODES_PER_MINUTE))
+
+
+_running: list[Site] = []
+
+
+def site() -> Site:
+    return _running[0]
+
+
+def url(path: str = "") -> str:
+    """The address of a page or route of this server, under its base path."""
+    base = str(st.get_option("server.baseUrlPath")).strip("/")
+    return f"/{base}/{path}" if base else f"/{path}"
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Opens what `YOKED_DB` and `YOKED_STUDY` name, for as long as the server runs."""
+    path = Path(os.environ.get("YOKED_DB", "yoked.db"))
+    with Store(path) as store:
+        with store.writing() as db:
+            study = use_study(db, os.environ.get("YOKED_STUDY"))
+            recruit_to(db, study)
+            access = Access(researcher_password(path), salt(db))
+        desk = Desk(study.name)
+        with closing(Committer(store, desk)) as committer, closing(Worker()) as worker:
+            _running.append(Site(store, study, desk, committer, worker, access))
+            print(_directions(path, study), flush=True)
+            try:
+                yield
+            finally:
+                _running.clear()
+
+
+def _directions(path: Path, study: Study) -> str:
+    host = st.get_option("server.address") or "0.0.0.0"
+    everywhere = host in ("0.0.0.0", "::")
+    name = socket.gethostname() if everywhere else f"[{host}]" if ":" in host else host
+    origin = f"http://{name}:{st.get_option('server.port')}"
+    password = (
+        "the one in YOKED_PASSWORD"
+        if os.environ.get("YOKED_PASSWORD")
+        else f"{researcher_password(path)}  (kept in {password_file(path)})"
+    )
+    return (
+        f"\nYoked is serving the study {study.label} from {path}.\n\n"
+        f"  Participants:     {origin}{url()}\n"
+        f"  Shared computer:  {origin}{url('?station=1')}\n"
+        f"  Researchers:      {origin}{url('researcher')}\n"
+        f"  Password:         {password}\n\n"
+        "Press Ctrl+C to stop."
+    )

@@ -1,0 +1,54 @@
+"""One spare process for analysis, so that a dashboard never holds up a participant."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import ParamSpec, TypeVar
+
+from experiment.errors import Refusal
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Worker:
+    """The process starts at the first call. What a function caches in it outlasts the call."""
+
+    def __init__(self) -> None:
+        self._pool = _new_pool()
+
+    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs a module-level function there and waits. Arguments and result must pickle."""
+        try:
+            return self._pool.submit(function, *args, **kwargs).result()
+        except BrokenProcessPool as error:
+            self._pool = _new_pool()
+            raise Refusal(
+                "The analysis stopped unexpectedly, perhaps for lack of memory. "
+                "Nothing was lost; reload the page to try again."
+            ) from error
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle)
+
+
+def _settle() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server to handle.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A server that is killed cannot close its pool."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,15 @@
+// A lab computer that one participant after another sits at.
+
+import { button, el } from "./dom.js";
+import * as memory from "./memory.js";
+
+/** The control that clears the page for the next person; nothing on a person's own device. */
+export function nextPerson() {
+  if (!memory.shared) return [];
+  const clear = (event) => {
+    if (event.detail > 1) return;
+    memory.release();
+    location.reload();
+  };
+  return [el("div", { class: "actions apart" }, button("Clear for the next participant", clear, "secondary"))];
+}
