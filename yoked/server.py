@@ -20,7 +20,10 @@ HostOption = Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 opens it
 PortOption = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
 
 
-def run_server(db: Path, study: str | None, host: str, port: int, base_path: str = "") -> None:
+def run_server(
+    db: Path, study: str | None, host: str, port: int, base_path: str = "", *, demo: bool = False
+) -> None:
+    """In a `demo`, visitors play as pilots and the results open on the built-in study."""
     import uvicorn
 
     if not re.fullmatch(r"[\w./-]*", base_path, re.ASCII):
@@ -31,6 +34,7 @@ def run_server(db: Path, study: str | None, host: str, port: int, base_path: str
         os.environ.update(
             YOKED_DB=str(db),
             YOKED_STUDY=chosen.label,
+            YOKED_DEMO="1" if demo else "",
             STREAMLIT_SERVER_ADDRESS=host,
             STREAMLIT_SERVER_PORT=str(port),
             STREAMLIT_SERVER_BASE_URL_PATH=base_path.strip("/"),

@@ -28,9 +28,11 @@ class SomebodyElse(Refusal):
 
 
 class Desk:
-    def __init__(self, default: str) -> None:
-        """`default` names the study behind a link that names none."""
+    def __init__(self, default: str, *, pilots_only: bool = False) -> None:
+        """`default` names the study behind a link that names none. With `pilots_only`, as in the
+        demo, nobody who plays is counted."""
         self.default = default
+        self.pilots_only = pilots_only
         self.erased = False
         """Set by a withdrawal, until the caller has cleared the deleted text from the disk."""
         self._studies: dict[int, Study] = {}
@@ -74,7 +76,7 @@ class Desk:
         study = self._linked_study(db, visit)
         if study is None:
             return screens.shut("unknown")
-        pilot = "pilot" in visit.link
+        pilot = self._is_pilot(visit)
         identity = None if pilot else _identity(study, visit)
         if session := self._returning(db, visit, study, identity):
             return self._welcome_back(db, visit, session)
@@ -96,6 +98,9 @@ class Desk:
         if identity:
             recruiting.remember(db, study.name, identity, session.id)
         return self._show(db, Sitting(study, session), visit)
+
+    def _is_pilot(self, visit: Visit) -> bool:
+        return self.pilots_only or "pilot" in visit.link
 
     def _linked_study(self, db: Database, visit: Visit) -> Study | None:
         if "pilot" in visit.link:
@@ -121,7 +126,7 @@ class Desk:
         # A bare link leads to whatever is being served, which a restart may have changed.
         under_way = held.status == "active" and "study" not in visit.link
         other_study = self._study(db, held.study).name != study.name and not under_way
-        if other_study or held.pilot != ("pilot" in visit.link) or (identity and known != held):
+        if other_study or held.pilot != self._is_pilot(visit) or (identity and known != held):
             raise SomebodyElse("This browser last held another session.")
         return held
 

@@ -12,8 +12,9 @@ import streamlit as st
 from experiment.participants.desk import Desk
 from experiment.participants.recruiting import recruit_to
 from experiment.store.database import Store, salt
-from experiment.store.studies import use_study
+from experiment.store.studies import find_study, use_study
 from experiment.study.design import Study
+from experiment.study.files import BUILT_IN
 from pages.server.access import Access, Throttle, password_file, researcher_password
 from pages.server.committer import Committer
 from pages.server.worker import Worker
@@ -26,7 +27,7 @@ WRONG_CODES_PER_MINUTE = 300
 class Site:
     store: Store
     study: Study
-    """The study that the server was started with."""
+    """The study that the researcher's pages open on."""
     desk: Desk
     committer: Committer
     worker: Worker
@@ -52,14 +53,16 @@ def url(path: str = "") -> str:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Opens what `YOKED_DB` and `YOKED_STUDY` name, for as long as the server runs."""
     path = Path(os.environ.get("YOKED_DB", "yoked.db"))
+    demo = bool(os.environ.get("YOKED_DEMO"))
     with Store(path) as store:
         with store.writing() as db:
             study = use_study(db, os.environ.get("YOKED_STUDY"))
             recruit_to(db, study)
+            shown = find_study(db, BUILT_IN) if demo else study
             access = Access(researcher_password(path), salt(db))
-        desk = Desk(study.name)
+        desk = Desk(study.name, pilots_only=demo)
         with closing(Committer(store, desk)) as committer, closing(Worker()) as worker:
-            _running.append(Site(store, study, desk, committer, worker, access))
+            _running.append(Site(store, shown, desk, committer, worker, access))
             print(_directions(path, study), flush=True)
             try:
                 yield
