@@ -53,7 +53,7 @@ def variant(row: Row, length: int, shifts: bool) -> Row:
     alone, so an id means the same in every study.
     """
     domain = DOMAINS[row["task_name"]]
-    later = [row[phase] if shifts else [] for phase in PHASES[1:]]
+    later: list[list[Row]] = [row[phase] if shifts else [] for phase in PHASES[1:]]
     wanted = length if shifts else length + sum(PHASE_LENGTHS[1:])
     first = list(row[PHASES[0]])
     dice = Dice("ruleshift", row["content_hash"], "more")

@@ -22,10 +22,11 @@ _PAIR_OF_FOUR, _FOUR_SINGLES, _PAIR_OF_SIX = (2, 1, 1), (1, 1, 1, 1), (2, 1, 1, 
 _TWO_PAIRS = (2, 2, 1, 1)
 
 # The counts on the old and the new dimension. With the distractor's four values, each makes 11.
+# Beyond easy the answer's count varies, so that looking for one count is no way round the shift.
 _PROFILES: dict[tuple[str, Kind], list[tuple[Counts, Counts]]] = {
     ("easy", "plain"): [(_PAIR_OF_FOUR, _FOUR_SINGLES)],
     ("easy", "shifted"): [(_FOUR_SINGLES, _PAIR_OF_FOUR)],
-    ("medium", "plain"): [((3, 2, 1), _TWO_PAIRS), ((3, 1, 1, 1), (2, 2, 2))],
+    ("medium", "plain"): [((4, 1, 1), _TWO_PAIRS), ((4, 1, 1), (3, 1, 1, 1))],
     ("medium", "outnumbered"): [((3, 1, 1, 1), (4, 1, 1))],
     ("medium", "shifted"): [(_TWO_PAIRS, (3, 2, 1)), ((2, 2, 2), (3, 1, 1, 1))],
     ("hard", "plain"): [((3, 2, 1), (3, 1, 1, 1)), ((3, 1, 1, 1), (3, 2, 1))],

@@ -1,0 +1,91 @@
+// Short lists: the worked examples of a set, or one list with its question.
+import { choices, continueButton, el, typedAnswer } from "../dom.js";
+
+export function render(view, stage) {
+  // Reading the examples may have scrolled the page, and each list must appear in the same place.
+  document.getElementById("stage").scrollTop = 0;
+  return view.items ? question(view, stage) : examples(view, stage);
+}
+
+function examples(view, stage) {
+  return el(
+    "div",
+    { class: "sorting sorting-examples", translate: "no" },
+    el("h1", {}, view.title),
+    view.note && el("p", { class: "sorting-note" }, view.note),
+    el(
+      "div",
+      { class: `sorting-cards ${width(view.examples[0].items)}` },
+      view.examples.map((example) =>
+        el(
+          "div",
+          { class: "sorting-card" },
+          list(example.items),
+          el("p", {}, example.question, el("br"), "Answer: ", el("strong", {}, example.response)),
+        ),
+      ),
+    ),
+    continueButton(stage, "Start"),
+  );
+}
+
+function question(view, stage) {
+  return el(
+    "div",
+    { class: "sorting sorting-question", translate: "no" },
+    el(
+      "div",
+      { class: "sorting-now" },
+      el("div", { class: "sorting-card" }, list(view.items)),
+      el("h1", {}, view.question),
+      view.options.length
+        ? [el("p", { class: "sorting-how" }, view.how), choices(view.options, stage)]
+        : typedAnswer(stage, { label: view.how, maxlength: 60 }),
+    ),
+    view.examples && lookBack(view),
+  );
+}
+
+/** Items with brackets are long. Counting letters would let the type size differ within a set. */
+const width = (items) => (items.some((item) => item.includes("(")) ? "long" : "");
+
+function list(items) {
+  return el(
+    "ul",
+    { class: `sorting-items ${width(items)}` },
+    items.map((item) => el("li", {}, item)),
+  );
+}
+
+function lookBack(view) {
+  return el(
+    "aside",
+    { class: "sorting-back", tabindex: 0, "aria-label": "Examples and your earlier answers" },
+    el("h2", {}, "Worked examples"),
+    view.note && el("p", {}, view.note),
+    record(view.examples, "Answer: "),
+    view.earlier.length > 0 && [
+      el("h2", {}, "Your earlier lists, latest first"),
+      record([...view.earlier].reverse(), "You said: "),
+    ],
+  );
+}
+
+function record(entries, label) {
+  return el(
+    "ul",
+    {},
+    entries.map((entry) =>
+      el(
+        "li",
+        {},
+        el(
+          "div",
+          { class: "sorting-recalled" },
+          entry.items.map((item) => el("span", {}, item)),
+        ),
+        el("div", {}, label, el("strong", {}, entry.response)),
+      ),
+    ),
+  );
+}
