@@ -183,7 +183,7 @@ def test_repeating_an_answer_is_never_possible(rows):
             assert before["correct_answer"] not in trial["options"]
 
 
-@pytest.mark.parametrize("size", [3, 4, 5, 11])
+@pytest.mark.parametrize("size", [3, 4, 5, 11, 12])
 def test_the_right_option_is_equally_often_in_each_place(size):
     shown = [trial for row in ROWS for trial in trials(row) if len(trial["options"]) == size]
     places = Counter(trial["options"].index(trial["correct_answer"]) for trial in shown)

@@ -195,8 +195,16 @@ def test_most_repeated_errs_in_phase_1_beyond_easy():
         assert (measures["phase1_accuracy"] == 1) == (item.difficulty == "easy")
 
 
+def test_where_items_have_dimensions_most_repeated_gets_slower_with_difficulty():
+    def mean_ral(difficulty):
+        items = [i for i in ITEMS if i.difficulty == difficulty and i.facet != "procedural"]
+        return fmean(m["ral"] for m in measures_of("most-repeated", items))
+
+    assert 0 == mean_ral("easy") < mean_ral("medium") < mean_ral("hard") == 10
+
+
 def test_random_is_at_chance():
-    eleven_options = [item for item in ITEMS if item.facet != "procedural"]
+    eleven_options = [i for i in ITEMS if len(i.row["examples"][0]["options"]) == 11]
     accuracy = fmean(m["phase1_accuracy"] for m in measures_of("random", eleven_options))
     assert accuracy == pytest.approx(1 / 11, abs=0.04)
 

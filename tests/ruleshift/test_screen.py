@@ -62,7 +62,7 @@ def test_choosing_by_keyboard_and_mouse(choosing, page):
         if number % 2:
             stage.click(trial["correct_answer"])
         else:
-            stage.press("1234567890q"[trial["options"].index(trial["correct_answer"])])
+            stage.press("1234567890qw"[trial["options"].index(trial["correct_answer"])])
     assert "Did anything change" in stage.main.inner_text()
     assert stored(choosing) == list(zip(answers(ITEM.row), ["keyboard", "mouse"] * 9, strict=True))
     assert len(replies) > 18
@@ -72,7 +72,7 @@ def test_choosing_by_keyboard_and_mouse(choosing, page):
 def test_on_a_phone_nothing_moves_and_every_option_is_in_view(choosing, phone):
     stage = begin(phone, choosing)
     first = layout(phone)
-    assert len(first) == 12
+    assert len(first) == 13
     assert all(0 <= box["top"] < box["bottom"] <= 640 and box["right"] <= 360 for box in first)
     for answer in answers(ITEM.row):
         assert layout(phone) == first

@@ -21,14 +21,14 @@ Counts = tuple[int, ...]
 _PAIR_OF_FOUR, _FOUR_SINGLES, _PAIR_OF_SIX = (2, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1, 1)
 _TWO_PAIRS = (2, 2, 1, 1)
 
-# The counts on the old and the new dimension. With the distractor's four values, each makes 11.
+# The counts on the old and the new dimension. The distractor always adds four values.
 # Beyond easy the answer's count varies, so that looking for one count is no way round the shift.
 _PROFILES: dict[tuple[str, Kind], list[tuple[Counts, Counts]]] = {
     ("easy", "plain"): [(_PAIR_OF_FOUR, _FOUR_SINGLES)],
     ("easy", "shifted"): [(_FOUR_SINGLES, _PAIR_OF_FOUR)],
-    ("medium", "plain"): [((4, 1, 1), _TWO_PAIRS), ((4, 1, 1), (3, 1, 1, 1))],
-    ("medium", "outnumbered"): [((3, 1, 1, 1), (4, 1, 1))],
-    ("medium", "shifted"): [(_TWO_PAIRS, (3, 2, 1)), ((2, 2, 2), (3, 1, 1, 1))],
+    ("medium", "plain"): [((4, 1, 1), _PAIR_OF_SIX), ((3, 1, 1, 1), _TWO_PAIRS)],
+    ("medium", "outnumbered"): [(_PAIR_OF_SIX, (3, 2, 1)), (_PAIR_OF_SIX, (4, 1, 1))],
+    ("medium", "shifted"): [(_TWO_PAIRS, (3, 1, 1, 1)), ((2, 2, 2), _PAIR_OF_SIX)],
     ("hard", "plain"): [((3, 2, 1), (3, 1, 1, 1)), ((3, 1, 1, 1), (3, 2, 1))],
     ("hard", "outnumbered"): [(_PAIR_OF_SIX, (4, 2))],
     ("hard", "shifted"): [((3, 3), _PAIR_OF_SIX)],
