@@ -44,7 +44,7 @@ def compile_rule(text: str, deck: Deck = SMALL) -> Rule:
         **FUNCTIONS,
     }
     # What is compiled is written out from the checked tree, never the text as it came.
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
         legal = eval(_TEMPLATE.format(source), scope)
     return Rule(source, deck, memory_of(tree), legal)
 

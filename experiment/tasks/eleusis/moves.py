@@ -15,12 +15,12 @@ T = TypeVar("T")
 _TAIL = 4000
 """Only this many characters at the end of an answer are searched."""
 _MOST_STATEMENTS = 3
-_COLOR = r"(?<![a-z0-9'’])(red|black|r|b)"
+_COLOR = r"(?<![a-z0-9])(red|black|r|b)"
 _NUMBER = r"(\d{1,2})(?![a-z0-9])"
 _CARD = re.compile(rf"{_COLOR}[ -]?{_NUMBER}", re.IGNORECASE)
 _PLAY = re.compile(
     rf"\bplay\b[\s:*_`\"'<(\[]{{1,8}}(?:(?:the|a|card) ){{0,2}}{_CARD.pattern}"
-    r"(?P<more>(?:,|/| or| and| then){1,2} ?(?:red|black|r|b)[ -]?\d)?",
+    r"(?P<more>(?:,|/| or| and| then){0,2} ?(?:red|black|r|b)[ -]?\d)?",
     re.IGNORECASE,
 )
 _STATEMENT = re.compile(

@@ -45,7 +45,7 @@ def parse(text: str, deck: Deck) -> ast.expr:
     if len(text) > MOST_CHARACTERS:
         raise RuleError(f"is longer than {MOST_CHARACTERS} characters")
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             tree = ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise RuleError("is not one Python expression") from None
