@@ -1,0 +1,76 @@
+"""How each player looks. A colour never stands alone: each has a symbol, a dash and a name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+from sqlite_utils import Database
+
+from analysis.evidence import HUMANS
+from analysis.results import PEOPLE
+
+PEOPLE_COLOUR = "#0072b2"
+BASELINE_COLOUR = "#7d8790"
+# From Okabe and Ito's palette and Paul Tol's muted one, which were made for colour-blind readers.
+_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255", "#999933")
+# The three lengths have no common factor, so 168 models pass before a look comes round again.
+_SYMBOLS = ("diamond", "square", "triangle-up", "cross", "triangle-down", "star", "x")
+_DASHES = ("dash", "dashdot", "longdash")
+
+
+@dataclass(frozen=True)
+class Look:
+    label: str
+    colour: str
+    symbol: str = "circle"
+    dash: str = "solid"
+    quiet: bool = False
+    """Baselines stand beside every claim, but second to it."""
+
+
+@dataclass(frozen=True)
+class Cast:
+    places: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """By name and kind: how many of that kind entered the database earlier."""
+    imported: Mapping[str, str] = field(default_factory=dict)
+    """By group: `imported` or `partly imported`."""
+    simulated: bool = False
+
+    def label(self, group: str) -> str:
+        name = "people" if group == HUMANS else group
+        return f"{name} ({self.imported[group]})" if group in self.imported else name
+
+    def look(self, group: str, kind: str) -> Look:
+        label = self.label(group)
+        if kind in PEOPLE:
+            return Look(label, PEOPLE_COLOUR)
+        # A group's name has its kind added where a model and a baseline share one.
+        place = self.places.get(
+            (group, kind), self.places.get((group.removesuffix(f" ({kind})"), kind), 0)
+        )
+        symbol = _SYMBOLS[place % len(_SYMBOLS)]
+        if kind == "baseline":
+            return Look(label, BASELINE_COLOUR, f"{symbol}-open", "dot", quiet=True)
+        return Look(label, _COLOURS[place % len(_COLOURS)], symbol, _DASHES[place % len(_DASHES)])
+
+
+def read_places(db: Database) -> dict[tuple[str, str], int]:
+    """Looks go by order of arrival in the whole file, so no filter, choice of study or later run
+    can change one."""
+    query = "select player from sessions where kind = ? group by player order by min(id)"
+    return {
+        (player, kind): place
+        for kind in ("model", "baseline")
+        for place, (player,) in enumerate(db.execute(query, [kind]))
+    }
+
+
+def read_cast(db: Database, players: pd.DataFrame) -> Cast:
+    """`players` are those that count, each with its `group`."""
+    shares = players["imported"].astype(float).groupby(players["group"]).mean()
+    imported = {
+        str(group): "imported" if share == 1 else "partly imported"
+        for group, share in shares.items()
+        if share
+    }
+    return Cast(read_places(db), imported, bool((players["kind"] == "simulated").any()))

@@ -1,0 +1,139 @@
+"""The figures that a paper needs, drawn as the dashboards draw them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import plotly.graph_objects as go
+from sqlite_utils import Database
+
+from analysis.dataset import Dataset, load_trials
+from analysis.figures import canvas, results, shift
+from analysis.figures.cast import read_cast
+from analysis.figures.selection import Filter, Selection, counted_players
+from analysis.results import MeasureResult, Report
+from analysis.sentences import level
+
+WIDTH = 900
+_TITLE_HEIGHT = 44
+
+
+@dataclass(frozen=True)
+class PaperFigure:
+    name: str
+    """Fit for a file's name, and unique."""
+    title: str
+    caption: str
+    figure: go.Figure
+    """Its layout has the title, a width and a height."""
+
+
+def paper_figures(
+    db: Database, dataset: Dataset, report: Report, trials: pd.DataFrame | None = None
+) -> list[PaperFigure]:
+    """Every figure that has data, for each condition.
+
+    `report` is the dataset's whole report. `trials` is `load_trials`, if the caller has it already.
+    """
+    cast = read_cast(db, counted_players(dataset))
+    trials = load_trials(db, dataset.study) if trials is None else trials
+    conditions = dict.fromkeys(result.condition for result in report.measures)
+    return [
+        _titled(found, condition, number, simulated=cast.simulated)
+        for number, condition in enumerate(conditions, 1)
+        for found in _figures(Selection(dataset, cast, Filter(condition)), report, trials)
+    ]
+
+
+def _titled(found: PaperFigure, condition: str, number: int, *, simulated: bool) -> PaperFigure:
+    # Conditions go by number in a name, since an imported one may hold any character.
+    name = f"{found.name}-condition-{number}" if condition else found.name
+    title = f"{found.title} (condition {condition})" if condition else found.title
+    layout = found.figure.layout
+    found.figure.update_layout(
+        title={"text": canvas.literal(title), "x": 0.01, "xanchor": "left", "yref": "container"},
+        title_y=1 - 14 / (layout.height + _TITLE_HEIGHT),
+        title_yanchor="top",
+        width=WIDTH,
+        height=layout.height + _TITLE_HEIGHT,
+        margin_t=layout.margin.t + _TITLE_HEIGHT,
+    )
+    caption = found.caption + " The people are simulated, not real." * simulated
+    return replace(found, name=name, title=title, caption=caption)
+
+
+def _figures(selection: Selection, report: Report, trials: pd.DataFrame) -> Iterator[PaperFigure]:
+    cast, ci = selection.cast, level(report.alpha)
+    scored = [r for r in selection.results(report) if any(g.mean is not None for g in r.groups)]
+    headline = [r for r in scored if r.primary or (r.main and not r.facet)]
+    if any(map(results.compared, headline)):
+        yield PaperFigure(
+            "differences",
+            "How the models differ from people",
+            f"Each model and baseline less the people, on shared items, with {ci}s that allow for "
+            "both items and players and are not adjusted for multiple comparisons.",
+            results.differences(headline, cast),
+        )
+    pooled = [result for result in scored if result.main and not result.facet]
+    for whole in pooled:
+        yield from _of_task([r for r in scored if r.main and r.title == whole.title], selection, ci)
+        if whole.task_name == "ruleshift":
+            yield from _of_shift(selection.trials(trials, "ruleshift"), selection, ci)
+    if kappas := results.consistency(pooled, cast):
+        yield PaperFigure(
+            "error-consistency",
+            "Do people and models fail on the same trials?",
+            "Mean kappa over pairs: people with each other, and with each model's runs.",
+            kappas,
+        )
+
+
+def _of_task(main: Sequence[MeasureResult], selection: Selection, ci: str) -> Iterator[PaperFigure]:
+    """`main` holds a task's main measure, pooled and then by facet."""
+    whole, cast = main[0], selection.cast
+    name, title = f"{whole.task_name}-{whole.measure}", f"{whole.title}: {whole.label}"
+    quoted = any(result.reference is not None for result in main)
+    yield PaperFigure(
+        name,
+        title,
+        f"Means over items with {ci}s. Each small point is one person or run."
+        + " Dashed lines are published figures, not measured on these items." * quoted,
+        results.scores(main, selection, columns=min(len(main), 2)),
+    )
+    if len(main) > 2 and not quoted:
+        yield PaperFigure(
+            f"{name}-by-facet",
+            f"{title}, by {results.facet_label(whole).lower()}",
+            f"Means over items, with {ci}s for people and models where two items allow one.",
+            results.by_facet(main, cast),
+        )
+    if any(len(group.by_position) > 1 for group in whole.groups):
+        yield PaperFigure(
+            f"{name}-by-position",
+            f"{title}, by position",
+            f"Means on the items met first, second and so on, with {ci}s for people and models.",
+            results.by_position(whole, cast),
+        )
+    if any(group.survival for group in whole.groups):
+        yield PaperFigure(
+            f"{whole.task_name}-adaptation",
+            f"{whole.title}: adaptation curves",
+            "One less the Kaplan-Meier estimate. Items on which the criterion was never reached "
+            "are censored.",
+            results.survival(whole, cast),
+        )
+
+
+def _of_shift(trials: pd.DataFrame, selection: Selection, ci: str) -> Iterator[PaperFigure]:
+    yield PaperFigure(
+        "ruleshift-around-the-shift",
+        "RuleShift: accuracy around the shift",
+        f"Means over scenarios. Shading is the {ci} for people and models.",
+        shift.accuracy(trials, selection),
+    )
+    yield PaperFigure(
+        "ruleshift-errors",
+        "RuleShift: kinds of error",
+        "Wrong phase-2 responses per scenario, by what the response followed.",
+        shift.errors(trials, selection),
+    )

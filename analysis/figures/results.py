@@ -1,0 +1,158 @@
+"""Figures that any task gets, from the report's results."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from analysis.figures.canvas import Mark
+from analysis.figures.cast import PEOPLE_COLOUR, Cast
+from analysis.figures.lines import Axes, Point, Series, line_figure
+from analysis.figures.rows import Panel, Row, row_figure
+from analysis.figures.selection import Selection
+from analysis.results import PEOPLE, Group, MeasureResult
+from analysis.sentences import counted, p_value
+from experiment.tasks import task_class
+
+_DIRECTIONS = {"lower": "← better · worse →", "higher": "← worse · better →", None: ""}
+
+
+def where(result: MeasureResult) -> str:
+    return f"{result.title}, {result.facet}" if result.facet else result.title
+
+
+def head_count(group: Group) -> str:
+    words = ("person", "people") if group.kind in PEOPLE else ("run", "runs")
+    return counted(group.players, *words)
+
+
+def compared(result: MeasureResult) -> bool:
+    return any(found.difference is not None for found in result.comparisons)
+
+
+def differences(results: Sequence[MeasureResult], cast: Cast) -> go.Figure:
+    """Each model and baseline less the people, in a panel for each result that is `compared`."""
+    people = Mark(0, "simulated people" if cast.simulated else "people", PEOPLE_COLOUR, "solid")
+    panels = [
+        Panel(
+            where(result),
+            [result.label, f"less people's   {_DIRECTIONS[result.better]}".strip()],
+            [
+                Row(cast.look(c.model, c.kind), c.difference, c.ci, f"Holm p {p_value(c.p_holm)}")
+                for c in result.comparisons
+                if c.difference is not None
+            ],
+            marks=[people],
+        )
+        for result in filter(compared, results)
+    ]
+    return row_figure(panels, cast)
+
+
+def scores_panel(result: MeasureResult, selection: Selection, title: str) -> Panel:
+    """Each group's mean and interval, over the mean of each of its players."""
+    items = selection.items(result.task_name, result.facet)
+    points = {
+        look: rows.groupby("who")[result.measure].mean().dropna().to_dict()
+        for look, rows in selection.groups(items)
+    }
+    rows = [
+        Row(look, group.mean, group.ci, head_count(group), points.get(look, {}))
+        for group in result.groups
+        for look in [selection.cast.look(group.name, group.kind)]
+    ]
+    figure = result.reference
+    marks = [] if figure is None else [Mark(figure, f"{figure:g} (quoted, not measured)")]
+    return Panel(title, [result.label, _DIRECTIONS[result.better]], rows, result.bounds, marks)
+
+
+def facet_label(result: MeasureResult) -> str:
+    return task_class(result.task_name).facet.label
+
+
+def facet_title(result: MeasureResult) -> str:
+    return f"{facet_label(result)}: {result.facet}" if result.facet else "Pooled"
+
+
+def scores(results: Sequence[MeasureResult], selection: Selection, columns: int = 1) -> go.Figure:
+    panels = [scores_panel(result, selection, facet_title(result)) for result in results]
+    return row_figure(panels, selection.cast, columns)
+
+
+def by_facet(results: Sequence[MeasureResult], cast: Cast) -> go.Figure:
+    """One measure across a task's facets. Lines join them only if each begins with a number."""
+    facets = [result for result in results if result.facet]
+    if ordered := all(result.facet.partition(" ")[0].isdecimal() for result in facets):
+        facets.sort(key=lambda result: int(result.facet.partition(" ")[0]))
+    points: dict[tuple[str, str], list[Point]] = {(g.name, g.kind): [] for g in results[0].groups}
+    for place, result in enumerate(facets):
+        for group in result.groups:
+            if group.mean is not None:
+                about = f"{head_count(group)}, {counted(group.items, 'item')}"
+                point = Point(place, group.mean, group.ci, about)
+                points.setdefault((group.name, group.kind), []).append(point)
+    first = results[0]
+    names = [result.facet for result in facets]
+    axes = Axes(facet_label(first), first.label, first.bounds, categories=names)
+    series = [Series(cast.look(*side), found) for side, found in points.items()]
+    return line_figure(series, axes, cast, "whiskers" if ordered else "dots")
+
+
+def by_position(result: MeasureResult, cast: Cast) -> go.Figure:
+    series = [
+        Series(
+            cast.look(group.name, group.kind),
+            [
+                Point(at.position, at.mean, at.ci, counted(at.players, "player"))
+                for at in group.by_position
+                if at.mean is not None
+            ],
+        )
+        for group in result.groups
+    ]
+    axes = Axes("Position of the item within the task", result.label, result.bounds)
+    return line_figure(series, axes, cast, "whiskers")
+
+
+def survival(result: MeasureResult, cast: Cast) -> go.Figure:
+    """One less the Kaplan-Meier estimate, so that the curves rise as players get there."""
+    curves = {cast.look(g.name, g.kind): g.survival for g in result.groups if g.survival}
+    last = max((time for found in curves.values() for time in found.curve.times), default=0)
+    series = []
+    for look, found in curves.items():
+        curve = found.curve
+        points = [
+            Point(time, 1 - left, about=f"{events} of {at_risk} still trying")
+            for time, left, at_risk, events in zip(
+                curve.times, curve.surviving, curve.at_risk, curve.events, strict=True
+            )
+        ]
+        if points:
+            # A curve that has reached everybody stays there; any other is unknown beyond its end.
+            rest = [Point(last, 1)] if points[-1].y == 1 and points[-1].x < last else []
+            series.append(Series(look, [Point(0, 0), *points, *rest]))
+    label = next((found.label for found in curves.values()), "")
+    axes = Axes(label, "Share that has reached the criterion", (0, 1), share=True)
+    return line_figure(series, axes, cast, "steps")
+
+
+def consistency(results: Sequence[MeasureResult], cast: Cast) -> go.Figure | None:
+    """People's kappa with each other, and with each model. None if no pair has one."""
+    panels = []
+    for result in results:
+        if (found := result.error_consistency) is None:
+            continue
+        rows = [
+            Row(cast.look(group.name, group.kind), kappa, about=counted(pairs, "pair"))
+            for group in result.groups
+            for kappa, pairs in [
+                (found.human_human, found.human_pairs)
+                if group.kind in PEOPLE
+                else (found.human_model.get(group.name), found.model_pairs.get(group.name, 0))
+            ]
+            if kappa is not None
+        ]
+        if kappas := [row.value or 0 for row in rows]:
+            bounds = min(-0.1, *kappas), max(0.5, *kappas)
+            axis = ["Error consistency with people", "(mean kappa over pairs)"]
+            panels.append(Panel(where(result), axis, rows, bounds, [Mark(0, "chance")]))
+    return row_figure(panels, cast) if panels else None

@@ -1,0 +1,128 @@
+"""Figures with a row for each player: an estimate, its interval, and the points behind it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import plotly.graph_objects as go
+
+from analysis.figures import canvas
+from analysis.figures.canvas import Mark, Spec
+from analysis.figures.cast import Cast, Look
+from analysis.sentences import number
+from analysis.stats.scores import Interval
+
+_ABOVE, _BELOW = 46, 66
+"""Pixels for a panel's title and marks, and for its axis."""
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+@dataclass(frozen=True)
+class Row:
+    look: Look
+    value: float | None
+    ci: Interval | None = None
+    about: str = ""
+    points: Mapping[str, float] = field(default_factory=dict)
+    """Each person's or run's own value."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    axis: Sequence[str]
+    """The lines of the axis's title."""
+    rows: Sequence[Row]
+    bounds: tuple[float | None, float | None] = (None, None)
+    marks: Sequence[Mark] = ()
+
+
+def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figure:
+    """Panels one below another, which suits any screen, or in a grid for a printed page."""
+    bands = [panels[n : n + columns] for n in range(0, len(panels), columns)]
+    looks = [list(dict.fromkeys(row.look for p in band for row in p.rows)) for band in bands]
+    pitch = 34 if any(row.points for panel in panels for row in panel.rows) else 27
+    heights = [pitch * len(listed) + 10 for listed in looks]
+    tops = list(accumulate((height + _ABOVE + _BELOW for height in heights), initial=0))
+    inner = tops[-1] - _ABOVE - _BELOW
+    above = _ABOVE if any(panel.title for panel in panels) else 18
+    margin = {"l": 8, "r": 14, "t": above + canvas.TOP * cast.simulated, "b": _BELOW}
+    layout: Spec = {"height": inner + margin["t"] + _BELOW, "margin": margin, "showlegend": False}
+    layout |= {"shapes": [], "annotations": []}
+    traces: list[Spec] = []
+    for place, panel in enumerate(panels):
+        band, column = divmod(place, columns)
+        suffix = str(place + 1) if place else ""
+        across = [(column + 0.08 * bool(column)) / columns, (column + 1) / columns]
+        down = [max(0, 1 - (tops[band] + heights[band]) / inner), 1 - tops[band] / inner]
+        title = "<br>".join(canvas.literal(line) for line in panel.axis)
+        layout[f"xaxis{suffix}"] = canvas.axis(
+            title, domain=across, anchor=f"y{suffix}", showline=True, **canvas.span(panel.bounds)
+        )
+        layout[f"yaxis{suffix}"] = _names(looks[band]) | {
+            **{"domain": down, "anchor": f"x{suffix}", "showticklabels": not column}
+        }
+        _annotate(layout, panel, suffix)
+        for row in panel.rows:
+            on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hoverinfo": "text"}
+            traces += [trace | on for trace in _traces(row, looks[band].index(row.look))]
+    return canvas.finish(traces, layout, cast)
+
+
+def _names(looks: Sequence[Look]) -> Spec:
+    quiet = f'<span style="color:{canvas.FAINT};font-size:12px">{{}}</span>'
+    names = [
+        (quiet if look.quiet else "{}").format(canvas.short_name(look.label)) for look in looks
+    ]
+    places = list(range(len(looks)))
+    return canvas.axis(
+        tickvals=places,
+        ticktext=names,
+        range=[len(looks) - 0.4, -0.6],
+        showgrid=False,
+        ticklabelstandoff=6,
+    )
+
+
+def _annotate(layout: Spec, panel: Panel, suffix: str) -> None:
+    for mark in panel.marks:
+        line, label = canvas.draw_mark(mark, suffix)
+        layout["shapes"].append(line)
+        layout["annotations"].append(label)
+    if panel.title:
+        layout["annotations"].append(
+            {
+                "text": f"<b>{canvas.literal(panel.title)}</b>",
+                **{"xref": f"x{suffix} domain", "x": 0, "xanchor": "left", "showarrow": False},
+                **{"yref": f"y{suffix} domain", "y": 1, "yanchor": "bottom", "yshift": 18},
+                "font": {"size": 15},
+            }
+        )
+
+
+def _traces(row: Row, place: int) -> Iterator[Spec]:
+    look = row.look
+    if row.points:
+        opacity = 0.32 if len(row.points) < 150 else 0.12
+        yield {
+            "mode": "markers",
+            "name": canvas.literal(f"{look.label}: each player"),
+            "x": [round(value, 4) for value in row.points.values()],
+            # Steps of the golden ratio spread points evenly, and the same way every time.
+            "y": [
+                round(place + 0.6 * ((0.5 + n * _GOLDEN) % 1 - 0.5), 2)
+                for n in range(len(row.points))
+            ],
+            "hovertext": [f"{canvas.literal(who)}: {number(x)}" for who, x in row.points.items()],
+            "marker": {"color": look.colour, "size": 4 if look.quiet else 6, "opacity": opacity},
+        }
+    yield {
+        "mode": "markers",
+        "name": canvas.literal(look.label),
+        "x": [row.value],
+        "y": [place],
+        "hovertext": [canvas.hover(look.label, row.value, row.ci, row.about)],
+        "marker": canvas.marker(look, 13),
+        "error_x": canvas.whiskers(look, [row.value or 0], [row.ci]),
+    }

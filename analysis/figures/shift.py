@@ -1,0 +1,61 @@
+"""RuleShift's own figures, from the rows of `Selection.trials`."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from analysis.figures.bars import stacked_bars
+from analysis.figures.canvas import Mark
+from analysis.figures.lines import Axes, Point, Series, line_figure
+from analysis.figures.selection import Selection, scores_of
+from analysis.sentences import counted
+from analysis.stats import clustered
+from analysis.stats.survival import rate
+from experiment.tasks.ruleshift.domains import PHASE_LENGTHS
+from experiment.tasks.ruleshift.scenario import DISTRACTOR, NEW_RULE, OLD_RULE, OTHER, UNREADABLE
+
+FROM_SHIFT = "Trial, counted from the shift (1 is the first under the new rule)"
+SHIFT = Mark(0.5, "shift")
+ERRORS = {
+    OLD_RULE: "old rule (perseverative)",
+    NEW_RULE: "new dimension, wrong value",
+    DISTRACTOR: "distractor",
+    OTHER: "other",
+    UNREADABLE: "unreadable",
+}
+
+
+def shifted(trials: pd.DataFrame) -> pd.DataFrame:
+    """The trials of scenarios that have a shift."""
+    return trials[trials["from_shift"].notna()].astype({"from_shift": int, "phase": int})
+
+
+def accuracy(trials: pd.DataFrame, selection: Selection) -> go.Figure:
+    series = []
+    for look, rows in selection.groups(shifted(trials)):
+        points = []
+        for _, at in rows.groupby("from_shift"):
+            found = rate(scores_of(at, "correct"), selection.level)
+            if found.rate is not None:
+                place = int(at["from_shift"].iloc[0])
+                points.append(Point(place, found.rate, found.ci, counted(len(at), "response")))
+        series.append(Series(look, points))
+    marks = [SHIFT, Mark(PHASE_LENGTHS[1] + 0.5, "confirmation", dash="dot")]
+    axes = Axes(FROM_SHIFT, "Accuracy", (0, 1), share=True, marks=marks)
+    return line_figure(series, axes, selection.cast, "band")
+
+
+def errors(trials: pd.DataFrame, selection: Selection) -> go.Figure:
+    """Wrong phase-2 responses per scenario, by what they followed."""
+    after = shifted(trials).query("phase == 2")
+    bars = {}
+    for look, rows in selection.groups(after):
+        wrong = rows["response_class"].where(~rows["correct"].astype(bool))
+        counts = (
+            rows[["session", "who", "kind", "item"]]
+            .assign(**{kind: wrong == kind for kind in ERRORS})
+            .groupby(["session", "who", "kind", "item"], as_index=False)
+            .sum()
+        )
+        bars[look] = [clustered.mean(scores_of(counts, kind)).value or 0.0 for kind in ERRORS]
+    title = "Wrong phase-2 responses per scenario"
+    return stacked_bars(bars, list(ERRORS.values()), title, selection.cast)
