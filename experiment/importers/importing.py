@@ -1,0 +1,103 @@
+"""One import, all or nothing: it reads and checks everything, and only then writes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlite_utils import Database
+
+from experiment.errors import Refusal
+from experiment.importers.batch import Options
+from experiment.importers.catalogue import Catalogue
+from experiment.importers.merging import merge_runs
+from experiment.importers.packs import STUDY
+from experiment.importers.planning import check_batch, plan_runs
+from experiment.importers.sources import Found, find_sources, read_sources
+from experiment.importers.storing import store_plans
+from experiment.importers.summary import Summary, summarise
+from experiment.importers.tables import check_options
+from experiment.store.database import Store
+from experiment.store.schema import migrations
+from experiment.store.studies import find_study, save_study, stored_studies, use_study
+from experiment.study.design import Study
+
+
+def import_files(
+    database: Path, choice: str | None, paths: Sequence[Path], options: Options, dry_run: bool
+) -> Summary:
+    """Imports tables, logs and paper packs into the study that `choice` names, as `--study` does.
+
+    The database is neither made nor locked unless there is something to store.
+    """
+    check_options(options)
+    with TemporaryDirectory() as scratch:
+        sources = list(find_sources(paths, Path(scratch)))
+        try:
+            return _import(database, choice, sources, options, dry_run)
+        except Refusal as refusal:
+            message = str(refusal)
+            for source in sources:
+                if source.pack and source.pack.folder.is_relative_to(scratch):
+                    message = message.replace(str(source.pack.folder), str(source.path))
+            raise Refusal(message) from refusal
+
+
+def _import(
+    database: Path, choice: str | None, sources: Sequence[Found], options: Options, dry_run: bool
+) -> Summary:
+    with _snapshot(database) as db:
+        study = _study(db, choice or _packed_study(db, sources))
+    catalogue = Catalogue(study)
+    batch = read_sources(sources, options, catalogue)
+    check_batch(batch)
+    with _snapshot(database) as db:
+        merges = merge_runs(db, study, list(batch.runs.values()))
+    plans = plan_runs(merges, catalogue, batch)
+    stored = bool(plans) and not dry_run
+    if stored:
+        with Store(database) as store, store.writing() as db:
+            study = study if study.id else save_study(db, study)
+            store_plans(db, study, plans, catalogue)
+    return summarise(study.label, stored, batch, merges, plans)
+
+
+def _packed_study(db: Database, sources: Sequence[Found]) -> str | None:
+    """The study file of the packs. A trial table alone gives way to a study that is stored."""
+    packs = [s.pack for s in sources if s.pack and (s.pack.whole or not stored_studies(db))]
+    files = [pack.folder / STUDY for pack in packs if (pack.folder / STUDY).is_file()]
+    if len({file.read_bytes() for file in files}) > 1:
+        raise Refusal(
+            f"{files[0]} and another pack's study differ. Import the packs one at a time, or "
+            "name one study for all with --study."
+        )
+    return str(files[0]) if files else None
+
+
+def _study(db: Database, choice: str | None) -> Study:
+    """The study that a writing command would use. One that is not stored yet has the id 0."""
+    try:
+        return find_study(db, choice)
+    except Refusal:
+        if choice is None and stored_studies(db):
+            raise
+    with _blank() as blank:
+        new = use_study(blank, choice)
+    return Study(new.spec, new.source, new.lists, new.items)
+
+
+@contextmanager
+def _snapshot(database: Path) -> Iterator[Database]:
+    if database.exists():
+        with Store(database) as store, store.reading() as db:
+            yield db
+    else:
+        with _blank() as db:
+            yield db
+
+
+@contextmanager
+def _blank() -> Iterator[Database]:
+    with Database(memory=True, execute_plugins=False) as db:
+        migrations.apply(db)
+        yield db

@@ -1,0 +1,97 @@
+"""The paper pack that `yoked export` writes: its responses, its players and its study."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any, get_args
+
+from experiment.errors import suggest
+from experiment.files.archives import Archive
+from experiment.files.tables import read_table
+from experiment.importers.batch import Batch, Options
+from experiment.importers.catalogue import Catalogue
+from experiment.importers.tables import Cells, read_responses
+from experiment.store.sessions import Status
+
+PACK = "paper pack"
+TRIALS = "data/level-trial_data.csv"
+PLAYERS = "data/level-player_data.csv"
+STUDY = "study.toml"
+
+_CONDUCT: dict[str, type] = {
+    "comprehension_failed": bool,
+    "data_use_confirmed": bool,
+    "away_seconds": float,
+    "minutes": float,
+    "pastes": int,
+    "resumes": int,
+    "decision": str,
+    "device": str,
+    "consent_version": str,
+}
+"""What the player table knows and the responses cannot tell."""
+_BANKS = (".jsonl", ".json", ".parquet")
+
+
+@dataclass(frozen=True)
+class Pack:
+    folder: Path
+    whole: bool = True
+    """False if the user named only its trial table."""
+
+
+def pack_at(path: Path) -> Pack | None:
+    """The pack that a path is the folder or the trial table of."""
+    if (path / TRIALS).is_file():
+        return Pack(path)
+    folder = path.parent.parent if len(path.parts) > 1 else Path("..")
+    beside = all((folder / name).is_file() for name in (TRIALS, PLAYERS, STUDY))
+    named = beside and path.is_file() and path.samefile(folder / TRIALS)
+    return Pack(folder, whole=False) if named else None
+
+
+def unpack(archive: Archive, folder: Path) -> Pack | None:
+    """Writes what an import reads of a zipped pack into `folder`. None if it is another zip."""
+    roots = [name.removesuffix(TRIALS) for name in archive.names if name.endswith(TRIALS)]
+    if len(roots) != 1:
+        return None
+    study = archive.read(roots[0] + STUDY) if roots[0] + STUDY in archive.names else b""
+    for member in archive.names:
+        name = member.removeprefix(roots[0])
+        bank = name.endswith(_BANKS) and name.encode() in study and _stays_inside(name)
+        if member.startswith(roots[0]) and (name in (TRIALS, PLAYERS, STUDY) or bank):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(archive.read(member))
+    return Pack(folder)
+
+
+def _stays_inside(name: str) -> bool:
+    paths = PurePosixPath(name), PureWindowsPath(name)
+    return not any(path.anchor or ".." in path.parts for path in paths)
+
+
+def read_pack(pack: Pack, options: Options, catalogue: Catalogue, batch: Batch) -> None:
+    if (pack.folder / PLAYERS).is_file():
+        _read_players(pack, options, batch)
+    read_responses(pack.folder / TRIALS, options, catalogue, batch, PACK)
+
+
+def _read_players(pack: Pack, options: Options, batch: Batch) -> None:
+    optional = ["run", "condition", "list", "status", *_CONDUCT]
+    table = read_table(pack.folder / PLAYERS, ["player", "kind"], optional)
+    statuses = [status for status in get_args(Status) if status != "withdrawn"]
+    for row in table.rows:
+        cells = Cells(row, options.constants)
+        if (status := cells.text("status").casefold()) and status not in statuses:
+            raise row.refusal(f"status {status[:40]!r} is not known. {suggest(status, statuses)}")
+        run = cells.run(batch, cells.where)
+        run.files[table.path.name] = PACK
+        run.state("status", status, cells.where)
+        conduct = {name: _value(cells, name) for name in _CONDUCT if name in table.columns}
+        run.facts["conduct"] = {name: value for name, value in conduct.items() if value is not None}
+
+
+def _value(cells: Cells, name: str) -> Any:
+    if _CONDUCT[name] is str:
+        return cells.text(name) or None
+    number = cells.row.number(name)
+    return None if number is None else _CONDUCT[name](number)

@@ -1,0 +1,148 @@
+"""Checks that a run's trials can be played, and works out what will be stored for it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from experiment.importers.batch import Batch, ItemKey, Run, refuse_all
+from experiment.importers.catalogue import Catalogue
+from experiment.importers.merging import Merge
+from experiment.importers.packs import PACK
+from experiment.store.sessions import Status
+from experiment.study.design import Study, TrialList
+from experiment.tasks.base import Score
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What an import will store for one run."""
+
+    merge: Merge
+    dealt: TrialList | None
+    condition: str
+    scores: Mapping[ItemKey, Score]
+    """For all of its items, stored and new, in the order that they were played."""
+
+    @property
+    def status(self) -> Status:
+        """What its pack says. Else finished, unless it broke off in an item or in its list."""
+        told: Status | None = self.merge.run.facts.get("status")
+        finished = all(score.measures is not None for score in self.scores.values())
+        if self.dealt is not None:
+            # A model or a baseline may have been run on some of the tasks only.
+            person = self.merge.run.who.kind in ("human", "simulated")
+            tasks = set(self.dealt.parts) if person else {key.task for key in self.scores}
+            finished &= all(key in self.scores for key in _keys(self.dealt) if key.task in tasks)
+        return told or ("finished" if finished else "stopped")
+
+
+def check_batch(batch: Batch) -> None:
+    """Refuses files that contradict themselves or each other."""
+    refuse_all(
+        batch.clashes,
+        "Remove one of each pair, or give each its own player or run "
+        "(for a log: --player, --first-run).",
+    )
+    refuse_all(list(_mixed_players(batch)), "Give each of them a name of its own.")
+
+
+def _mixed_players(batch: Batch) -> Iterator[str]:
+    """One name for what must never be pooled. A pack's names were told apart when it was made."""
+    firsts: dict[str, Run] = {}
+    for run in batch.runs.values():
+        if PACK in run.files.values():
+            continue
+        first = firsts.setdefault(run.who.player, run)
+        pairs = {
+            "kind": (run.who.kind, first.who.kind),
+            "temperature": (run.facts.get("temperature"), first.facts.get("temperature")),
+        }
+        for name, (here, there) in pairs.items():
+            if here != there and None not in (here, there):
+                yield (
+                    f"{run.where}: {run.who.player!r} has {name} {here} here, but {there} in "
+                    f"{first.where}."
+                )
+
+
+def plan_runs(merges: Sequence[Merge], catalogue: Catalogue, batch: Batch) -> list[Plan]:
+    """A plan for each run that has something new. Trials out of place refuse them all."""
+    changed = [merge for merge in merges if merge.changes]
+    refuse_all(
+        [gap for merge in changed for gap in _gaps(merge)],
+        "Number each item's trials 1, 2, 3 and so on, or give --renumber if `trial` counts over "
+        "the whole session.",
+    )
+    plans = [_plan(merge, catalogue, batch) for merge in changed]
+    refuse_all(
+        [overrun for plan in plans for overrun in _overruns(plan)],
+        "If these were played under other settings, name that study with --study.",
+    )
+    return plans
+
+
+def _gaps(merge: Merge) -> Iterator[str]:
+    for key, new in merge.new.items():
+        for expected, trial in enumerate(sorted(new), len(merge.stored.get(key, ())) + 1):
+            if trial != expected:
+                yield (
+                    f"{new[trial].where}: {merge.run.who} has trial {trial} of {key.item}, but "
+                    f"no trial {expected}."
+                )
+                break
+
+
+def _overruns(plan: Plan) -> Iterator[str]:
+    for key, new in plan.merge.new.items():
+        if (beyond := len(plan.scores[key].trials) + 1) in new:
+            yield (
+                f"{new[beyond].where}: {plan.merge.run.who} has trial {beyond} of {key.item}, "
+                f"which ended at trial {beyond - 1}."
+            )
+
+
+def _plan(merge: Merge, catalogue: Catalogue, batch: Batch) -> Plan:
+    study, session = catalogue.study, merge.session
+    if session is None:
+        dealt = _list_followed(study, merge.run, batch)
+        condition = merge.run.facts.get("condition", "")
+    else:
+        dealt = study.trial_list(session.list) if session.list else None
+        condition = session.details.get("condition", "")
+    condition = dealt.condition if dealt else condition
+    if condition not in study.conditions:
+        batch.note(
+            f"The study has no condition {condition!r}. Its players are compared on their own."
+            if condition
+            else "Some players have no condition, so they are compared apart from the study's "
+            "conditions. Give a `condition` column, or --set condition=NAME."
+        )
+    scores = {
+        key: study.task(key.task, condition).score(catalogue.item(key), merge.responses(key))
+        for key in dict.fromkeys([*merge.stored, *_in_order(merge.run, dealt)])
+    }
+    return Plan(merge, dealt, condition, scores)
+
+
+def _list_followed(study: Study, run: Run, batch: Batch) -> TrialList | None:
+    """The list that a run names, if it can have been this study's."""
+    if (number := run.facts.get("list")) is None:
+        return None
+    if 1 <= number <= len(study.lists):
+        dealt = study.trial_list(number)
+        same_condition = run.facts.get("condition", dealt.condition) == dealt.condition
+        if same_condition and set(run.trials) <= set(_keys(dealt)):
+            return dealt
+    batch.note(f"Some lists are not those of {study.label}. Their players are stored with none.")
+    return None
+
+
+def _in_order(run: Run, dealt: TrialList | None) -> list[ItemKey]:
+    """By `position` within each task, or else as the list has them, or else as the files do."""
+    keys = [key for key in _keys(dealt) if key in run.trials] if dealt else list(run.trials)
+    tasks = list(dict.fromkeys(key.task for key in keys))
+    last = float("inf")
+    return sorted(keys, key=lambda key: (tasks.index(key.task), run.positions.get(key, last)))
+
+
+def _keys(dealt: TrialList) -> list[ItemKey]:
+    return [ItemKey(task, item) for task, items in dealt.parts.items() for item in items]

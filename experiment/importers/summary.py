@@ -1,0 +1,145 @@
+"""What an import added, or would add, as plain data for the command and the page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from experiment.importers.batch import Batch
+from experiment.importers.merging import Merge
+from experiment.importers.planning import Plan
+
+PREVIEW_ROWS = 8
+PLACES_SHOWN = 3
+_RESPONSE_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    format: str
+
+
+@dataclass(frozen=True)
+class Player:
+    player: str
+    kind: str
+    runs: int
+    items: int
+    added: int
+    already_stored: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    reason: str
+    count: int
+    first: tuple[str, ...]
+    """The first few rows or samples."""
+
+
+@dataclass(frozen=True)
+class ScoredRow:
+    player: str
+    item: str
+    trial: int
+    response: str
+    """Its beginning, if it is long."""
+    reading: str | None
+    correct: bool | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    study: str
+    stored: bool
+    """False for a dry run, and where there was nothing new."""
+    added: int
+    """Responses. So are `already_stored` and `unreadable`, which counts among those added."""
+    already_stored: int
+    unreadable: int
+    new_runs: int
+    items: int
+    unfinished_items: int
+    files: tuple[Source, ...]
+    players: tuple[Player, ...]
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
+    preview: tuple[ScoredRow, ...]
+
+    def headline(self) -> str:
+        if not self.added and not self.new_runs:
+            return (
+                f"Nothing is new: {self.study} holds {_n(self.already_stored, 'response')} already."
+            )
+        players = sum(player.added > 0 or not player.already_stored for player in self.players)
+        return (
+            f"{'Added' if self.stored else 'Would add'} {_n(self.added, 'response')} by "
+            f"{_n(players, 'player')} to {self.study}."
+            + (f" Stored already: {self.already_stored:,}." if self.already_stored else "")
+        )
+
+    def warnings(self) -> list[str]:
+        lines = [
+            f"Skipped {skip.count:,} because {skip.reason}: {'; '.join(skip.first)}"
+            + ("; ..." if skip.count > len(skip.first) else ".")
+            for skip in self.skipped
+        ]
+        if self.unreadable:
+            lines.append(f"Unreadable, and so scored as wrong: {_n(self.unreadable, 'response')}.")
+        if self.unfinished_items:
+            lines.append(
+                f"Unfinished, and so without measures: {_n(self.unfinished_items, 'item')}."
+            )
+        return [*lines, *self.notes]
+
+
+def _n(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def summarise(
+    study: str, stored: bool, batch: Batch, merges: Sequence[Merge], plans: Sequence[Plan]
+) -> Summary:
+    players = _players(merges)
+    touched = [(plan.scores[key], new) for plan in plans for key, new in plan.merge.new.items()]
+    return Summary(
+        study=study,
+        stored=stored,
+        added=sum(player.added for player in players),
+        already_stored=sum(player.already_stored for player in players),
+        unreadable=sum(score.trials[n - 1].reading is None for score, new in touched for n in new),
+        new_runs=sum(merge.session is None for merge in merges),
+        items=len({key for merge in merges for key in merge.run.trials}),
+        unfinished_items=sum(score.measures is None for score, _ in touched),
+        files=tuple(Source(*pair) for pair in batch.formats.items()),
+        players=players,
+        skipped=tuple(
+            Skipped(reason, len(places), tuple(places[:PLACES_SHOWN]))
+            for reason, places in batch.skipped.items()
+        ),
+        notes=tuple(batch.notes),
+        preview=tuple(islice(_scored_rows(plans), PREVIEW_ROWS)),
+    )
+
+
+def _players(merges: Sequence[Merge]) -> tuple[Player, ...]:
+    by_player: dict[tuple[str, str], list[Merge]] = {}
+    for merge in merges:
+        by_player.setdefault((merge.run.who.player, merge.run.who.kind), []).append(merge)
+    players = []
+    for (name, kind), runs in sorted(by_player.items()):
+        added = sum(len(new) for merge in runs for new in merge.new.values())
+        read = sum(len(trials) for merge in runs for trials in merge.run.trials.values())
+        items = {key for merge in runs for key in merge.run.trials}
+        players.append(Player(name, kind, len(runs), len(items), added, read - added))
+    return tuple(players)
+
+
+def _scored_rows(plans: Sequence[Plan]) -> Iterator[ScoredRow]:
+    """The first new trials of each item, so that a few rows show several items."""
+    for plan in plans:
+        for key, score in plan.scores.items():
+            for trial, given in sorted(plan.merge.new.get(key, {}).items())[:2]:
+                scored, shown = score.trials[trial - 1], given.response[:_RESPONSE_SHOWN]
+                player = plan.merge.run.who.player
+                yield ScoredRow(player, key.item, trial, shown, scored.reading, scored.correct)
