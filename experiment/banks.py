@@ -87,7 +87,8 @@ def _records(path: Path) -> list[Record]:
 
         records = parquet_records(data, path, MAX_ROWS, MAX_BYTES)
     else:
-        records = scan_records(plain_newlines(decode(data, path)), path)
+        # No-break spaces come with text that was copied from a web page.
+        records = scan_records(plain_newlines(decode(data, path)).replace("\u00a0", " "), path)
         if len(records) == 1 and not _is_row(records[0].value):
             records = unwrap(records, path)
     if not records:
@@ -112,7 +113,11 @@ def _unreadable(record: Record) -> str | None:
 
 
 def _respelled(row: Row, spellings: Mapping[str, str]) -> Row:
-    return {spellings.get(_plain(key), key): value for key, value in row.items()}
+    """The row without the capitals and stray spaces that editing leaves in its names and split."""
+    tidy = {spellings.get(_plain(key), key): value for key, value in row.items()}
+    if isinstance(tidy.get("split"), str):
+        tidy["split"] = _plain(tidy["split"])
+    return tidy
 
 
 def _plain(key: str) -> str:

@@ -48,9 +48,9 @@ def test_every_form_of_every_tasks_bank(tmp_path, task, name, count):
 def test_field_names_in_another_case_and_parquets_own_types(tmp_path):
     path = tmp_path / "train-00000-of-00001.parquet"
     shouted = {f"{name.upper()} ": value for name, value in row().items()}
-    path.write_bytes(as_parquet([{**shouted, "made": datetime(2024, 1, 1)}] * 2))
+    path.write_bytes(as_parquet([{**shouted, "Split": " TEST", "made": datetime(2024, 1, 1)}] * 2))
     (item,) = load_items("escaip", path)
-    assert (item.order, item.facet) == ("right", "3 operations")
+    assert (item.order, item.facet, item.split) == ("right", "3 operations", "test")
 
 
 @pytest.mark.parametrize(

@@ -135,4 +135,4 @@ def _label_problems(row: Row) -> list[str]:
 
 
 def _split(row: Row) -> str:
-    return str(row.get("split") or "").strip().lower()
+    return str(row.get("split") or "")

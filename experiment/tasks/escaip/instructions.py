@@ -24,9 +24,9 @@ _SO_FAR = {
 
 def reminder(order: Order) -> list[str]:
     """Shown with every puzzle, because a person cannot turn back to the instructions."""
-    operations = "; ".join(operation.value for operation in Operation)
+    join, swap, reverse = (f'"{operation.value}"' for operation in Operation)
     return [
-        f"A sign between A and B gives one of these: {operations}.",
+        f"A sign between A and B gives {join}, {swap} or {reverse}.",
         f"Work from {DIRECTION[order]}. {_SO_FAR[order]}",
     ]
 
@@ -58,7 +58,7 @@ def briefing(order: Order) -> list[Step]:
 def _solution(puzzle: Puzzle, order: Order) -> list[str | Verbatim]:
     (meanings,) = puzzle.interpretations()
     working = puzzle.working(meanings, order)
-    signs = " ".join(f"The sign {sign} gives {does.value}." for sign, does in meanings.items())
+    signs = " ".join(f'The sign {sign} gives "{does.value}".' for sign, does in meanings.items())
     return [
         f"{signs} So, from {DIRECTION[order]}:",
         Verbatim("\n".join(f"{s.a} {s.sign} {s.b} = {s.result}" for s in working)),

@@ -27,8 +27,8 @@ class PuzzleError(ValueError):
 
 
 class Operation(Enum):
-    JOIN = "A, then B"
-    SWAP = "B, then A"
+    JOIN = "A then B"
+    SWAP = "B then A"
     REVERSE = "A backwards, then B"
 
     def apply(self, a: str, b: str) -> str:

@@ -21,8 +21,9 @@ export function render(view, stage) {
     scratchBox(stage),
     typedAnswer(stage, { label: "Your answer", extra: [refusal] }),
   );
-  // The work starts in the scratch box, and on a phone a focused field would scroll the puzzle away.
-  screen.querySelector("[autofocus]").removeAttribute("autofocus");
+  // Work starts in the scratch box, where Enter sends nothing. A phone's keyboard would hide the
+  // puzzle, so there no field gets the focus.
+  screen.querySelector("#typed-answer").removeAttribute("autofocus");
   screen.addEventListener("input", () => refusal.replaceChildren());
   keepOutsideTextOut(screen, stage, () => {
     stage.note("paste");
@@ -75,6 +76,7 @@ function keepOutsideTextOut(screen, stage, refused) {
     stage.keepDraft();
   };
   const guard = (event, transfer) => {
+    event.stopPropagation(); // Only a refused paste is an attempt worth logging.
     const text = packed(transfer?.getData("text/plain") ?? "");
     const sources = [...onScreen(), ...(stage.draft.copiedFrom ?? [])];
     const isFile = transfer?.types.includes("Files");
