@@ -19,9 +19,10 @@ _ANSWER_IS = re.compile(r"\banswer (?:is|would be|should be|must be)\b")
 _HEDGE = re.compile(r"\b(?:or|either|alternatively)\b")
 _CONCLUDES = re.compile(r"[=:→]|->|\b(?:is|get|gives|equals|becomes|yields)\b")
 _DENIAL = re.compile(r"\b(?:not|isn't|isn’t)\b")
-# Short words that might by chance look like a piece of a random string.
+# Words that often stand beside an answer, and might by chance look like a piece of a random string.
 _ENGLISH = re.compile(
     r"a[mnst]|and|are|b[ey]|but|for|g[eo]t|has|i[fnst]|my|not?|o[fnr]|[st]o|the|we"
+    r"|answer|becomes|equals|final|gives|left|probably|result|right|string|yields"
 )
 
 
@@ -48,7 +49,7 @@ class _Speller:
     def is_piece(self, token: str) -> bool:
         if len(token) == 1:
             return token in self.letters
-        if self.holds_string(token):
+        if token in self.strings:
             return True
         known = sum(pair in self.pairs for pair in pairwise(token))
         return not _ENGLISH.fullmatch(token) and 2 * known >= len(token) - 1
