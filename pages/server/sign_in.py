@@ -36,7 +36,7 @@ async def sign_in(request: Request) -> Response:
         path=url(),
         secure=request.url.scheme == "https",
         httponly=True,
-        samesite="strict",
+        samesite="lax",
     )
     return response
 

@@ -1,0 +1,118 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from experiment.participants import recruiting
+from experiment.store.database import Store, now
+from experiment.store.studies import pilot_key
+from tests.support.server import Visitor
+
+CONDITIONS = '[conditions.choose]\n[conditions.type.ruleshift]\nanswering = "typed"\n'
+
+
+@contextmanager
+def writing(server):
+    with Store(server.db) as store, store.writing() as db:
+        yield db
+
+
+def lists(server, study):
+    return [n for (n,) in server.rows("select list from sessions where study = ?", study.id)]
+
+
+def test_a_room_that_starts_together_is_dealt_evenly(server, add_study):
+    study, link = add_study(CONDITIONS)
+    with ThreadPoolExecutor(24) as pool:
+        list(pool.map(lambda _: Visitor(server, study=link).post("start"), range(48)))
+    assert Counter(lists(server, study)) == dict.fromkeys(range(1, 7), 8)
+
+
+@pytest.mark.parametrize("how", ["stalls", "stops", "withdraws"])
+def test_the_list_of_somebody_who_drops_out_is_dealt_again(server, add_study, how):
+    study, link = add_study()
+    _, second, _ = visitors = [Visitor(server, study=link) for _ in range(3)]
+    for visitor in visitors:
+        visitor.post("start")
+    if how == "stalls":
+        with writing(server) as db:
+            silent = "update sessions set seen_at = ? where study = ? and list = 2"
+            db.execute(silent, [now(minutes_ago=11), study.id])
+    else:
+        second.post("stop" if how == "stops" else "withdraw")
+        second.play_until("end")
+    Visitor(server, study=link).post("start")
+    assert Counter(lists(server, study)) == {1: 1, 2: 2, 3: 1}
+
+
+def test_the_same_id_resumes_in_any_browser_and_any_version(server, add_study):
+    study, link = add_study()
+    first = Visitor(server, study=link, PROLIFIC_PID="5F2A")
+    first.post("start")
+    first.answer()
+    changed, _ = add_study("[exclusions]\nfast_ms = 100\n")
+    with writing(server) as db:
+        recruiting.recruit_to(db, changed)
+    second = Visitor(server, study=link, prolific_pid=" 5f2a ")
+    assert second.post("start")["step"] == 1
+    second.answer()
+    assert first.post("resume")["step"] == 2
+    assert (changed.version, lists(server, study), lists(server, changed)) == (2, [1], [])
+
+
+def test_another_id_in_the_same_browser_is_another_person(server, add_study):
+    _, link = add_study()
+    visitor = Visitor(server, study=link, id="1")
+    visitor.post("start")
+    visitor.link["id"] = "2"
+    assert "another session" in visitor.post("resume", 409)["error"]
+
+
+def test_an_unfilled_placeholder_is_no_id(server, add_study):
+    _, link = add_study('[recruiting]\nentry = "id"\n')
+    for ids in ({}, {"PROLIFIC_PID": "{{%PROLIFIC_PID%}}"}, {"sona_id": "%SURVEY_CODE%"}):
+        assert "lacks your" in Visitor(server, study=link, **ids).post("start")["view"]["text"]
+
+
+def test_a_code_starts_one_session(server, add_study):
+    study, link = add_study('[recruiting]\nentry = "code"\n')
+    with writing(server) as db:
+        recruiting.add_codes(db, study.name, ["007", "ab-1"])
+    assert Visitor(server, study=link).post("start")["view"] == {"wrong": False}
+    assert Visitor(server, study=link, code="7").post("start")["view"] == {"wrong": True}
+    holder = Visitor(server, study=link, code="AB-1 ")
+    holder.post("start")
+    holder.answer()
+    assert Visitor(server, study=link, code="ab-1").post("start")["step"] == 1
+    with writing(server) as db:
+        assert recruiting.entry_codes(db, study.name) == {"007": False, "AB-1": True}
+
+
+def test_a_cap_holds_when_many_start_at_once(server, add_study):
+    study, link = add_study("[recruiting]\ncap = 5\n")
+    with ThreadPoolExecutor(12) as pool:
+        got = list(pool.map(lambda _: Visitor(server, study=link).post("start"), range(12)))
+    assert Counter(screen["screen"] for screen in got) == {"notice": 5, "message": 7}
+    with writing(server) as db:
+        recruiting.set_cap(db, study.name, 6)
+    assert Visitor(server, study=link).post("resume")["screen"] == "consent"
+
+
+@pytest.mark.parametrize(("state", "words"), [("paused", "paused"), ("closed", "has ended")])
+def test_a_shut_study_turns_away_newcomers_alone(server, add_study, state, words):
+    study, link = add_study()
+    inside = Visitor(server, study=link)
+    inside.post("start")
+    with writing(server) as db:
+        recruiting.set_state(db, study.name, state)
+        key = pilot_key(db, study.id)
+    assert words in Visitor(server, study=link).post("start")["view"]["text"]
+    assert inside.play_until("end")["view"]["completion_code"]
+    assert Visitor(server, pilot=key).post("start")["pilot"]
+    assert server.rows("select count(*) from players where study = ?", study.name) == [(1,)]
+
+
+@pytest.mark.parametrize("link", [{"study": "nonesuch"}, {"pilot": "1"}])
+def test_a_wrong_link_leads_nowhere(server, link):
+    assert "does not lead" in Visitor(server, **link).post("start")["view"]["text"]
