@@ -1,0 +1,115 @@
+"""What follows a request that brought no answer: another try, or a halt that names the cure."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from experiment.players.endpoint import Endpoint
+from experiment.store.exchanges import Exchange
+
+TRIES = 3
+"""How often a step is put to a model whose reply is cut off, filtered or empty."""
+FIRST_WAIT, LONGEST_BACKOFF, LONGEST_WAIT = 0.5, 30.0, 120.0
+RETRIES_BEFORE_CONTACT = 2
+
+_PASSING = ("rate_limited", "timed_out", "unavailable")
+_SHORTER = "Give the server a larger context, or start a new condition with a smaller --memory."
+_CURES = {
+    "cut_off": "The reply was cut off before its end. Raise --max-tokens, or the server's context.",
+    "empty": "The server sent no reply and generated nothing.",
+    "filtered": "The provider's content filter blocked the prompt or the reply.",
+    "context_full": f"The conversation no longer fits the model's context. {_SHORTER}",
+    "truncated": "The server's token count shows that it dropped part of the conversation. "
+    f"{_SHORTER} If its counts are unreliable, use --skip-count-check.",
+}
+
+
+@dataclass(frozen=True)
+class Halt:
+    reason: str
+    everything: bool = False
+    """Whether the other runs would meet the same, and so should stop too."""
+
+
+def chose_silence(exchange: Exchange, earlier: Sequence[Exchange]) -> bool:
+    """Whether an empty reply is the model's own answer, rather than a fault of its server."""
+    silent = [
+        tried
+        for tried in (*earlier, exchange)
+        if tried.outcome == "empty"
+        and tried.finish_reason == "stop"
+        and tried.completion_tokens != 0
+    ]
+    return len(silent) >= TRIES and silent[-1] is exchange
+
+
+def wants_other_limit_field(exchange: Exchange) -> bool:
+    """Whether the server refused `max_tokens` by that name, as OpenAI's reasoning models do."""
+    return (
+        exchange.outcome == "rejected"
+        and "max_tokens" in exchange.settings
+        and "max_completion_tokens" in exchange.details["error"]
+    )
+
+
+def after(
+    tries: Sequence[Exchange], asked_wait: float | None, endpoint: Endpoint, *, contact: bool
+) -> float | Halt:
+    """The seconds to wait before trying a step again, or why not to.
+
+    `contact` is whether the server has replied to anything yet: if it has not, its address is
+    more likely wrong than down.
+    """
+    last = tries[-1]
+    if wants_other_limit_field(last):
+        return 0
+    if last.outcome == "rejected":
+        return Halt(f"{_rejection(last, endpoint)}{_said(last)}", everything=True)
+    if last.outcome not in _PASSING:
+        count = sum(tried.outcome == last.outcome for tried in tries)
+        # At temperature 0 the same request would only be cut off again.
+        repeats = last.outcome == "cut_off" and last.settings.get("temperature") == 0
+        if count >= TRIES or repeats or last.outcome in ("context_full", "truncated"):
+            return Halt(_CURES[last.outcome] + _said(last))
+        return 0
+    if asked_wait is not None and asked_wait > LONGEST_WAIT:
+        return Halt(f"The server asks for a wait of {asked_wait:,.0f} s.{_said(last)}", True)
+    count = sum(tried.outcome in _PASSING for tried in tries)
+    if not contact and last.outcome == "unavailable" and count > RETRIES_BEFORE_CONTACT:
+        return Halt(_unreachable(last, endpoint), everything=True)
+    if count > endpoint.retries:
+        state = last.outcome.replace("_", " ")
+        tried = f"{count} tries" if count > 1 else "1 try"
+        return Halt(f"Gave up on {endpoint.address} after {tried} ({state}).{_said(last)}", True)
+    backoff = min(FIRST_WAIT * 2.0 ** min(count - 1, 16), LONGEST_BACKOFF)
+    return asked_wait or backoff * random.uniform(0.75, 1)
+
+
+def _unreachable(last: Exchange, endpoint: Endpoint) -> str:
+    return (
+        f"No chat server answers at {endpoint.address}. Check that it is running, and its "
+        f"--base-url. {last.details.get('error', '')}"
+    )
+
+
+def _rejection(last: Exchange, endpoint: Endpoint) -> str:
+    status, error = last.details["status"], last.details["error"].lower()
+    if status in (402, 429):
+        return "The account has no credit left."
+    if status in (401, 403) or "api key" in error:
+        if not endpoint.key:
+            return f"The server wants a key. Set {endpoint.key_variable or 'one'}."
+        return f"The server refused the key in {endpoint.key_variable}."
+    for name in ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens"):
+        if name in last.settings and name in error:
+            flag = name.replace("_completion", "").replace("_", "-")
+            return f"The model does not accept this --{flag}. Change it, or leave it out."
+    if status in (404, 405) or "model" in error:
+        model = last.settings["model"]
+        return f"{endpoint.address} does not serve {model!r}. Check --model and --base-url."
+    return "The server refused the request."
+
+
+def _said(last: Exchange) -> str:
+    error, status = last.details.get("error", ""), last.details.get("status")
+    return f" It said ({status}): {error}" if status else f" {error}".rstrip()
