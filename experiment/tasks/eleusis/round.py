@@ -13,6 +13,7 @@ from experiment.tasks.eleusis.moves import Move, read_marks, read_move
 from experiment.tasks.eleusis.sandbox import RuleError
 
 PRACTICE_TURNS = 5
+WRONG_STATEMENT_COST = 2
 _STOP = Move("stop")
 
 
@@ -60,6 +61,15 @@ class Round:
     @property
     def statements(self) -> list[Event]:
         return [event for event in self.events if event.move.kind == "statement"]
+
+    @property
+    def wrong_statements(self) -> int:
+        return sum(not event.success for event in self.statements)
+
+    @property
+    def points(self) -> int:
+        points = self.limit + 1 - self.turn - WRONG_STATEMENT_COST * self.wrong_statements
+        return max(points, 0) if self.ending == "solved" else 0
 
     @property
     def plays(self) -> list[tuple[Mainline, Card, bool]]:

@@ -10,7 +10,6 @@ from experiment.tasks.eleusis.deck import SMALL, spell
 from experiment.tasks.eleusis.round import Event, Round
 from experiment.tasks.eleusis.vocabulary import sentence_of
 
-WRONG_STATEMENT_COST = 2
 _SHARE = (0.0, 1.0)
 _COUNT = (0.0, None)
 
@@ -164,16 +163,13 @@ def _measures(played: Round, trials: list[Trial], unreadable: float) -> dict[str
     illegal_cards = len(pairs) * len(SMALL.cards) - legal_cards
     hit_rate = sum((marked & legal).bit_count() for legal, marked in pairs) / legal_cards
     false_alarm_rate = sum((marked & ~legal).bit_count() for legal, marked in pairs) / illegal_cards
-    solved = played.ending == "solved"
-    wrong = len(played.statements) - solved
-    points = played.limit + 1 - played.turn - WRONG_STATEMENT_COST * wrong
     bits = [each for trial in trials if isinstance(each := trial.fields["bits"], float)]
     return {
         "skill": hit_rate - false_alarm_rate,
-        "solved": int(solved),
+        "solved": int(played.ending == "solved"),
         "turns": played.turn,
-        "wrong_statements": wrong,
-        "points": max(points, 0) if solved else 0,
+        "wrong_statements": played.wrong_statements,
+        "points": played.points,
         "bits_per_play": sum(bits) / len(bits) if bits else None,
         "hit_rate": hit_rate,
         "false_alarm_rate": false_alarm_rate,

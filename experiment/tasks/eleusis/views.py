@@ -13,11 +13,6 @@ from experiment.tasks.eleusis.wording import MOVES, OWN_WORDS, PREDICT
 _PLAY_SHARE = 0.75
 """Of a round's progress."""
 _TELL_AFTER = 3
-_ENDINGS = {
-    "solved": "You found the rule.",
-    "stopped": "Play is over.",
-    "out of turns": "You have no turns left.",
-}
 
 
 def _names(cards: Iterable[Card]) -> list[str]:
@@ -131,6 +126,7 @@ def _turn(item: Secret, played: Round) -> tuple[dict[str, Any], str]:
             "success": latest.success,
         },
         "coach": coach,
+        "time_to_state": item.is_practice and played.turn >= _TELL_AFTER,
         "vocabulary": VOCABULARY,
     }
     news = (
@@ -154,12 +150,20 @@ def _coach(item: Secret, played: Round) -> str:
     return f"Now practise stating a rule. Just this once, here it is. {item.sentence}"
 
 
+def _how_it_ended(played: Round) -> str:
+    if played.ending == "stopped":
+        return "Play is over."
+    if played.ending == "out of turns":
+        return f"{_outcome(played.events[-1])} You have no turns left."
+    if played.points < 1:
+        return "You found the rule."
+    return f"You found the rule, and scored {played.points} point{'s' * (played.points != 1)}."
+
+
 def _prediction(played: Round) -> tuple[dict[str, Any], str]:
     number, count = len(played.marks) + 1, len(played.test)
     mainline, _ = played.test[number - 1]
-    news = _ENDINGS[played.ending] if played.ending and number == 1 else ""
-    if number == 1 and played.ending == "out of turns":
-        news = f"{_outcome(played.events[-1])} {news}"
+    news = _how_it_ended(played) if number == 1 else ""
     view = {
         "news": news,
         "solved": played.ending == "solved",

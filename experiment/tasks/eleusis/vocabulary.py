@@ -117,13 +117,19 @@ TOPICS = (
         ),
     ),
     Topic(
-        "Whole mainline",
+        "Place in line",
         "the mainline",
         (
             Phrase("n % 2 == 1", 3, "so far has an odd number of cards"),
             Phrase("n % 2 == 0", 3, "so far has an even number of cards"),
             Phrase("value % 2 == n % 2", 5, "goes odd, even, odd … after the starter"),
             Phrase("value % 2 != n % 2", 5, "goes even, odd, even … after the starter"),
+        ),
+    ),
+    Topic(
+        "Whole mainline",
+        "the mainline",
+        (
             Phrase(f"{_TOTAL} % K == 0", 7, "with this card adds up to a multiple of K", (2, 3)),
             Phrase(
                 f"{_TOTAL} % K != 0", 7, "with this card does not add up to a multiple of K", (2, 3)

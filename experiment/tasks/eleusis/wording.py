@@ -1,8 +1,10 @@
 """What players and readers are told. People and models differ only in how to answer."""
 
+from itertools import groupby
+
 from experiment.steps import Question, Step
 from experiment.tasks.eleusis.deal import PREDICTIONS
-from experiment.tasks.eleusis.scoring import WRONG_STATEMENT_COST
+from experiment.tasks.eleusis.round import WRONG_STATEMENT_COST
 from experiment.tasks.eleusis.vocabulary import CONDITIONAL, FORMS, TOPICS, Phrase
 
 MOVES = "PLAY card, RULE: expression, or STOP"
@@ -88,9 +90,9 @@ def _how_to_write() -> str:
         f"like the rule is right. Rules have the forms {forms}; "
         f"{CONDITIONAL.expression.format('A', 'B', 'C')}, with these parts:",
     ]
-    for topic in TOPICS:
-        lines.append(f"{topic.heading.capitalize()} ...")
-        lines += map(_entry, topic.phrases)
+    for heading, topics in groupby(TOPICS, key=lambda topic: topic.heading):
+        lines.append(f"{heading.capitalize()} ...")
+        lines += [_entry(phrase) for topic in topics for phrase in topic.phrases]
     return "\n".join(lines)
 
 

@@ -1,0 +1,67 @@
+// The card game. `view.kind` says which of its screens to draw.
+
+import { continueButton, el, typedAnswer } from "../dom.js";
+import { cardFace } from "./cards/card.js";
+import { playScreen } from "./cards/play.js";
+import { predictScreen } from "./cards/predict.js";
+import { earlierTable, table } from "./cards/table.js";
+
+const SCREENS = { briefing, play: playScreen, test: predictScreen, words: ownWords, solution };
+
+export function render(view, stage) {
+  // From one card to the next the page keeps still, so that the cards stay under the hand.
+  if (view.latest?.kind !== "play") document.getElementById("stage")?.scrollTo(0, 0);
+  return SCREENS[view.kind](view, stage);
+}
+
+const paragraph = (text) => el("p", {}, text);
+
+function briefing(view, stage) {
+  const picture =
+    view.table &&
+    el(
+      "figure",
+      { class: "cards-picture" },
+      table(view.table, { label: "An example" }),
+      el(
+        "figcaption",
+        { class: "hint" },
+        "The top row is the mainline. The two crossed cards were refused after the red 6. " +
+          "Red cards carry a diamond, and black cards a club.",
+      ),
+    );
+  const passages = view.passages.map(paragraph);
+  return el(
+    "section",
+    { class: "page cards" },
+    el("h1", {}, view.title),
+    passages.slice(0, 2),
+    picture,
+    passages.slice(2),
+    continueButton(stage),
+  );
+}
+
+function ownWords(view, stage) {
+  return el(
+    "section",
+    { class: "page question cards" },
+    el("h1", {}, view.question),
+    typedAnswer(stage, { label: "A guess is fine, and so is “I don’t know”", maxlength: 2000, multiline: true }),
+    earlierTable(view.table),
+  );
+}
+
+function solution(view, stage) {
+  return el(
+    "section",
+    { class: "page cards" },
+    el("h1", {}, view.title),
+    paragraph(view.passages[0]),
+    table({ mainline: view.mainline }, { label: "The mainline that you were shown" }),
+    el("p", { class: "cards-label" }, "These cards would be accepted next:"),
+    el("div", { class: "cards-row" }, view.accepted.map(cardFace)),
+    paragraph(`${view.verdict} ${view.passages[1]}`),
+    continueButton(stage),
+  );
+}

@@ -1,0 +1,124 @@
+// The rule builder: a sentence with blanks, each filled by choosing a topic and then a phrase.
+// All of its words and expressions come from the view's vocabulary.
+
+import { button, el } from "../../dom.js";
+
+const BLANK = /\{(\d)\}/g;
+
+export const emptyWork = () => ({ form: 0, parts: [], blank: 0, topic: 0 });
+
+const fillIn = (template, texts) => template.replace(BLANK, (_, place) => texts[place]);
+const blanksOf = (form) => form.sentence.match(BLANK).map((_, place) => place);
+
+/**
+ * `work` is changed in place, and `changed` is called each time.
+ * `refusal(sentence)` may give a reason why a finished sentence is not worth sending.
+ */
+export function builder(vocabulary, work, { changed, send, back, refusal, note }) {
+  const controls = el("div");
+  const readBack = el("p", { class: "cards-unseen", role: "status" });
+  const root = el("div", { class: "cards-builder" }, el("h2", {}, "Build your rule"), controls, readBack);
+
+  function change(changes, focusKey) {
+    Object.assign(work, changes);
+    changed();
+    draw();
+    root.querySelector(`[data-key="${focusKey}"]`)?.focus({ preventScroll: true });
+  }
+
+  function chip(key, label, pressed, changes, more = {}) {
+    const attributes = { type: "button", class: "cards-chip", "data-key": key, "aria-pressed": String(pressed) };
+    return el("button", { ...attributes, onclick: () => change(changes(), key), ...more }, label);
+  }
+
+  /** The first empty blank, or else `fallback`. */
+  function nextBlank(form, parts, fallback) {
+    return blanksOf(vocabulary.forms[form]).find((place) => !parts[place]) ?? fallback;
+  }
+
+  function formChip({ label }, form) {
+    return chip(`form-${form}`, label, form === work.form, () => ({ form, blank: nextBlank(form, work.parts, 0) }));
+  }
+
+  function topicChip({ name }, topic) {
+    return chip(`topic-${topic}`, name, topic === work.topic, () => ({ topic }));
+  }
+
+  function blank(place) {
+    const key = `blank-${place}`;
+    const part = work.parts[place];
+    const open = () => change({ blank: place, topic: part?.topic ?? work.topic }, key);
+    // Not a <button>, which could not break across lines with the rest of the sentence.
+    return el(
+      "span",
+      {
+        class: `cards-blank ${part ? "filled" : ""}`,
+        role: "button",
+        tabindex: 0,
+        "data-key": key,
+        "aria-pressed": String(place === work.blank),
+        onclick: open,
+        onkeydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), open()),
+      },
+      part?.clause ?? (place === work.blank ? "choose below" : "choose next"),
+    );
+  }
+
+  function phrase([expression, words, numbers], row) {
+    const { heading } = vocabulary.topics[work.topic];
+    const option = (label, number = "") => {
+      const part = {
+        expression: expression.replace("K", number),
+        clause: `${heading} ${words.replace("K", number)}`,
+        topic: work.topic,
+      };
+      const use = () => {
+        const parts = Object.assign([...work.parts], { [work.blank]: part });
+        return { parts, blank: nextBlank(work.form, parts, work.blank) };
+      };
+      const chosen = work.parts[work.blank]?.expression === part.expression;
+      return chip(`phrase-${row}-${number}`, label, chosen, use, { "aria-label": part.clause });
+    };
+    if (!numbers.length) return option(words);
+    return el(
+      "div",
+      { class: "cards-numbered" },
+      el("span", {}, words.replace(" K", "")),
+      el("span", { class: "cards-chips" }, numbers.map((number) => option(String(number), number))),
+    );
+  }
+
+  function draw() {
+    const form = vocabulary.forms[work.form];
+    const { heading, phrases } = vocabulary.topics[work.topic];
+    const parts = blanksOf(form).map((place) => work.parts[place]);
+    const sentence = fillIn(form.sentence, parts.map((part) => part?.clause ?? "blank"));
+    const finished = parts.every(Boolean);
+    const reason = finished && refusal(sentence);
+    const sending = button("State this rule", (event) =>
+      send(fillIn(form.expression, parts.map((part) => part.expression)), event),
+    );
+    sending.disabled = !finished || Boolean(reason);
+    const group = (label, name, ...children) => el("div", { class: name, role: "group", "aria-label": label }, children);
+    readBack.textContent = sentence;
+    controls.replaceChildren(
+      group("Kind of rule", "cards-forms", vocabulary.forms.map(formChip)),
+      el(
+        "p",
+        { class: "cards-sentence" },
+        form.sentence.split(BLANK).map((piece, index) => (index % 2 ? blank(Number(piece)) : piece)),
+      ),
+      el(
+        "div",
+        { class: "cards-picker" },
+        group("Topic", "cards-topics", vocabulary.topics.map(topicChip)),
+        group("Phrase", "cards-phrases", el("p", {}, `${heading[0].toUpperCase()}${heading.slice(1)} …`), phrases.map(phrase)),
+      ),
+      el("div", { class: "actions" }, sending, button("Back", back, "secondary")),
+      el("p", { class: reason ? "problem" : "hint" }, reason || `To change a part of the sentence, select it. ${note}`),
+    );
+  }
+
+  draw();
+  return root;
+}

@@ -1,0 +1,128 @@
+// One turn: play a card, state the rule, or stop.
+
+import { button, el } from "../../dom.js";
+import { builder, emptyWork } from "./builder.js";
+import { hand, keyHint, spoken } from "./card.js";
+import { statements, table } from "./table.js";
+
+// A sentence is usually a change to the one before, so it stays in the builder for the round.
+let lastWork = emptyWork();
+
+export function playScreen(view, stage) {
+  if (!view.latest) lastWork = emptyWork();
+  const { draft } = stage;
+  lastWork = draft.work ??= lastWork;
+
+  const played = view.latest?.kind === "play" ? view.latest : null;
+  const felt = table(view.table, { label: "Mainline and sidelines", fresh: Boolean(played) });
+  felt.tabIndex = 0; // it may scroll
+  const showEnd = () => (felt.scrollTop = felt.querySelector(".last").offsetTop);
+  const show = (panel) => {
+    draft.panel = panel;
+    stage.keepDraft();
+    draw();
+    showEnd();
+    const target = root.querySelector(`.cards-panel:not([hidden]) ${FOCUS[panel]}`);
+    target.focus({ preventScroll: true });
+    if (panel === "build") target.closest(".cards-panel").scrollIntoView({ block: "nearest" });
+  };
+  const panels = {
+    hand: handPanel(view, stage, played, show),
+    build: buildPanel(view, stage, show),
+    stop: stopPanel(stage, show),
+  };
+  const root = el(
+    "section",
+    { class: "cards cards-play" },
+    heading(view),
+    view.coach && el("p", { class: "cards-coach" }, view.coach),
+    el("div", { class: "cards-board" }, felt, Object.values(panels)),
+    statements(view.table.statements),
+  );
+  function draw() {
+    root.dataset.panel = draft.panel ?? "hand";
+    for (const [name, panel] of Object.entries(panels)) panel.hidden = name !== root.dataset.panel;
+  }
+  draw();
+  stage.onKey((event) => event.key === "Escape" && root.dataset.panel !== "hand" && (show("hand"), true));
+  queueMicrotask(showEnd);
+  return root;
+}
+
+const FOCUS = { hand: ".actions button", build: ".cards-forms [aria-pressed=true]", stop: "button" };
+
+// The second half of a double click may land on a button that the first half uncovered.
+const deliberate = (event) => event.detail < 2;
+
+const panel = (...children) => el("div", { class: "cards-panel" }, children);
+
+function heading({ practice, turns, turns_left: left }) {
+  return el(
+    "div",
+    { class: "cards-heading" },
+    el("h1", {}, practice ? "Practice" : "Find the rule"),
+    el(
+      "p",
+      { class: "cards-turns", style: `--left: ${(100 * left) / turns}%` },
+      el("strong", {}, String(left)),
+      left === 1 ? " turn left" : " turns left",
+    ),
+  );
+}
+
+function news({ latest, turns_left: left }) {
+  const say = (tone, text) => el("p", { id: "cards-news", class: `cards-news ${tone}` }, text);
+  if (!latest) return say("", "Choose a card to play.");
+  if (latest.kind === "statement") return say("wrong", "✕ That is not the rule.");
+  if (latest.kind !== "play") return say("", left ? "Choose a card to play." : "You have no turns left.");
+  const card = `The ${spoken(latest.card)}`;
+  return latest.success ? say("right", `✓ ${card} was accepted.`) : say("wrong", `✕ ${card} was refused.`);
+}
+
+function handPanel(view, stage, played, show) {
+  const over = view.turns_left === 0;
+  const cards = hand(view.deck, stage, {
+    label: "Cards to play",
+    first: played?.card,
+    choose: (name, event) => stage.answer(`PLAY ${name}`, event),
+    attributes: (name) => ({
+      disabled: over,
+      "data-response": `PLAY ${name}`,
+      // The focus returns to the card just played, and a screen reader then tells its fate.
+      ...(name === played?.card && !over && { autofocus: true, "aria-describedby": "cards-news" }),
+    }),
+  });
+  const leave = over
+    ? button("Go on without it", (event) => stage.answer("STOP", event), "secondary")
+    : !view.practice && button("Stop playing", () => show("stop"), "quiet");
+  const urged = over || view.time_to_state;
+  return panel(
+    news(view),
+    cards,
+    el("div", { class: "actions" }, button("State the rule", () => show("build"), urged ? "primary" : "secondary"), leave),
+    over ? el("p", { class: "hint" }, "That was your last card. You may still state the rule once.") : keyHint("play"),
+  );
+}
+
+function buildPanel(view, stage, show) {
+  const tried = view.table.statements.map(({ sentence }) => sentence);
+  const steps = " Choose “Either … or”, then a topic and a phrase for each blank.";
+  return panel(
+    view.time_to_state && el("p", { class: "cards-coach" }, view.coach, steps),
+    builder(view.vocabulary, stage.draft.work, {
+      changed: stage.keepDraft,
+      send: (expression, event) => deliberate(event) && stage.answer(`RULE: ${expression}`, event),
+      back: () => show("hand"),
+      refusal: (sentence) => tried.includes(sentence) && "You have tried this one. Select a part of it to change it.",
+      note: view.statement_takes_turn ? "Stating a rule now takes a turn." : "",
+    }),
+  );
+}
+
+function stopPanel(stage, show) {
+  const stop = (event) => deliberate(event) && stage.answer("STOP", event);
+  return panel(
+    el("p", { class: "cards-news" }, "Stop playing, and go on to your predictions?"),
+    el("div", { class: "actions" }, button("Keep playing", () => show("hand")), button("Yes, stop", stop, "secondary")),
+  );
+}

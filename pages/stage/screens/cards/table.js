@@ -1,0 +1,61 @@
+// The table: the mainline, with each refused card below the card that it failed to follow.
+
+import { el } from "../../dom.js";
+import { cardFace, spoken } from "./card.js";
+
+/** `fresh` says that the newest card has just been played. */
+export function table({ mainline, sidelines = [] }, { label, fresh = false, asksNext = false }) {
+  const last = mainline.length - 1;
+  const places = mainline.map((name, place) =>
+    el(
+      "li",
+      { class: place === last && "last" },
+      el("span", { class: "cards-tag" }, place === 0 ? "starter" : place === last ? "last" : ""),
+      cardFace(name),
+      (sidelines[place] ?? []).map(refusedCard),
+    ),
+  );
+  places[last].lastElementChild.classList.toggle("fresh", fresh);
+  const next =
+    asksNext &&
+    el("li", {}, el("span", { class: "cards-tag" }, "next"), el("span", { class: "cards-card gap" }, "?"));
+  return el(
+    "div",
+    { class: "cards-felt", role: "group", "aria-label": label },
+    el("ol", { class: "cards-mainline" }, places, next),
+  );
+}
+
+function refusedCard(name) {
+  const face = cardFace(name);
+  face.classList.add("refused");
+  face.setAttribute("aria-label", `then ${spoken(name)} was refused`);
+  return face;
+}
+
+export function statements(list) {
+  const verdict = (right) => el("strong", { class: right ? "right" : "wrong" }, right ? "✓ Right" : "✕ Wrong");
+  return (
+    list.length > 0 &&
+    el(
+      "div",
+      { class: "cards-statements" },
+      el("h2", {}, "Rules that you stated"),
+      el("ul", {}, list.map(({ sentence, right }) => el("li", {}, verdict(right), el("span", {}, sentence)))),
+    )
+  );
+}
+
+/** The round's table, for looking back at once play is over. Absent if the study hides it. */
+export function earlierTable(played) {
+  return (
+    played &&
+    el(
+      "div",
+      { class: "cards-earlier" },
+      el("h2", {}, "The cards that you played"),
+      table(played, { label: "Your mainline and sidelines" }),
+      statements(played.statements),
+    )
+  );
+}
