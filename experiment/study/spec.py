@@ -1,9 +1,18 @@
 """The keys of a study file, with their defaults and meanings."""
 
 from collections import Counter
-from typing import Any, Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from experiment.steps import Question
 
@@ -11,6 +20,8 @@ Rule = Literal["comprehension", "not_learned", "too_fast", "away", "unfinished"]
 Memory = Literal["list", "task", "item"]
 
 NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+MAX_CONDITIONS = 20
+_OWN_PARAMETERS = ("study", "station", "pilot")
 
 _CONSENT = """\
 You are invited to take part in a study of how people find patterns and solve puzzles. Answers \
@@ -33,15 +44,37 @@ and the same problems that you did.
 Please do not describe the problems to anybody who may take part later."""
 
 
+def _number_as_text(value: object) -> object:
+    if isinstance(value, float):
+        raise ValueError('put it in "quotes", or else 1.10 would be read as 1.1')
+    return str(value) if type(value) is int else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is empty. Write something")
+    return text
+
+
+def _require_distinct(values: Iterable[str], message: str) -> None:
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise ValueError(message.format(repr(value)))
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
+Label = Annotated[Text, BeforeValidator(_number_as_text)]
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class Consent(Section):
-    version: str = Field(
-        "1", min_length=1, coerce_numbers_to_str=True, description="Stored with each participant."
+    version: Label = Field(
+        "1", description="Stored with each participant. Change it whenever the text changes."
     )
-    text: str = Field(_CONSENT, min_length=1, description="Blank lines part the paragraphs.")
+    text: Text = Field(_CONSENT, description="Blank lines part the paragraphs.")
 
 
 class Debrief(Section):
@@ -52,8 +85,16 @@ class Asked(Section):
     """A question about the participant. It can always be skipped."""
 
     name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$", description="Its name in exports.")
-    text: str = Field(min_length=1, description="The question.")
-    options: tuple[str, ...] = Field((), max_length=20, description="None: a typed answer.")
+    text: Text = Field(description="The question.")
+    options: tuple[Label, ...] = Field(
+        (), max_length=20, description="Without any, the answer is typed."
+    )
+
+    @field_validator("options")
+    @classmethod
+    def _distinct(cls, options: tuple[str, ...]) -> tuple[str, ...]:
+        _require_distinct(options, "{} is there twice. Remove one")
+        return options
 
     def question(self) -> Question:
         return Question(self.name, self.text, self.options, optional=True)
@@ -93,7 +134,11 @@ _CLOSING = (
 
 class Pacing(Section):
     gap_ms: int = Field(
-        300, ge=0, le=10_000, description="The least time from a response to the next screen."
+        300,
+        ge=0,
+        le=10_000,
+        title="Gap (ms)",
+        description="The least time from a response to the next screen.",
     )
     breaks: bool = Field(True, description="Whether people get a break screen between items.")
     break_seconds: int = Field(0, ge=0, le=600, description="The least length of a break.")
@@ -106,7 +151,7 @@ class Comprehension(Section):
 
 
 class Models(Section):
-    memory: Memory = Field("list", description="How much a model gets as one conversation.")
+    memory: Memory = Field("list", description="What a model gets as one conversation.")
 
 
 class Exclusions(Section):
@@ -119,14 +164,24 @@ class Exclusions(Section):
         0.5,
         ge=0,
         le=1,
-        description="`not_learned`: first rule learned on a smaller share of items.",
+        title="Least share learned",
+        description="Learning the first rule on a smaller share of items is flagged.",
     )
-    fast_ms: float = Field(250, ge=0, description="A response under this is implausibly fast.")
+    fast_ms: float = Field(
+        250, ge=0, title="Fast (ms)", description="A response under this is implausibly fast."
+    )
     max_fast_share: float = Field(
-        0.1, ge=0, le=1, description="`too_fast`: a larger share of such responses."
+        0.1,
+        ge=0,
+        le=1,
+        title="Greatest share fast",
+        description="A larger share of such responses is flagged.",
     )
     max_away_seconds: float = Field(
-        300, ge=0, description="`away`: longer than this away from the tab, breaks aside."
+        300,
+        ge=0,
+        title="Most seconds away",
+        description="Longer away from the tab is flagged. Breaks do not count.",
     )
 
 
@@ -140,6 +195,12 @@ class Analysis(Section):
     margins: dict[str, float] = Field(
         {}, description="Equivalence margins, by `task:measure`, in the measure's units."
     )
+
+    @field_validator("primary")
+    @classmethod
+    def _distinct(cls, primary: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        _require_distinct(primary or (), "{} is there twice. Remove one")
+        return primary
 
     @field_validator("margins")
     @classmethod
@@ -162,16 +223,33 @@ class Recruiting(Section):
         10, gt=0, description="Silence after which somebody's place is given to another."
     )
 
+    @field_validator("id_parameters")
+    @classmethod
+    def _personal(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            if name.casefold() in _OWN_PARAMETERS:
+                raise ValueError(
+                    f"{name!r} is the same in everybody's link, so all would be one person. "
+                    "Remove it"
+                )
+        return names
+
+    @model_validator(mode="after")
+    def _admits_somebody(self) -> Self:
+        if self.entry == "id" and not self.id_parameters:
+            raise ValueError("entry is by id, but `id_parameters` is empty. Name at least one")
+        return self
+
 
 class Completion(Section):
-    code: str | None = Field(
+    code: Label | None = Field(
         None,
-        min_length=1,
-        coerce_numbers_to_str=True,
         description="One code for all who finish, as Prolific issues. Default: each their own.",
     )
     return_url: str | None = Field(
-        None, description="Where finishers are sent. `{code}` and `{id}` are filled in."
+        None,
+        title="Return link",
+        description="Where finishers are sent. `{code}` and `{id}` are filled in.",
     )
 
     @field_validator("return_url")
@@ -184,7 +262,7 @@ class Completion(Section):
 
 class StudySpec(Section):
     name: str = Field(pattern=NAME, description="For researchers. Participants never see it.")
-    title: str = Field("Patterns and puzzles", min_length=1, description="What participants see.")
+    title: Text = Field("Patterns and puzzles", description="What participants see.")
     description: str = Field("", description="A line for researchers.")
     lists: int = Field(9, ge=1, le=200, description="How many lists each condition has.")
     seed: int = Field(42, description="Fixes which items are drawn, and their order.")
@@ -195,7 +273,9 @@ class StudySpec(Section):
     )
     tasks: dict[str, dict[str, Any]] = Field(min_length=1, description="A table for each task.")
     conditions: dict[str, dict[str, dict[str, Any]]] = Field(
-        {}, description="Between-participant conditions: `[conditions.NAME.TASK]` overrides keys."
+        {},
+        max_length=MAX_CONDITIONS,
+        description="Between-participant conditions: `[conditions.NAME.TASK]` overrides keys.",
     )
     demographics: tuple[Asked, ...] = Field(_DEMOGRAPHICS, description="Asked before the tasks.")
     closing: tuple[Asked, ...] = Field(_CLOSING, description="Asked before the debrief.")
@@ -211,11 +291,6 @@ class StudySpec(Section):
 
     @model_validator(mode="after")
     def _distinct_questions(self) -> Self:
-        name, count = max(
-            Counter(asked.name for asked in self.demographics + self.closing).items(),
-            key=lambda pair: pair[1],
-            default=("", 0),
-        )
-        if count > 1:
-            raise ValueError(f"two questions are named {name!r}. Rename one")
+        names = (asked.name for asked in self.demographics + self.closing)
+        _require_distinct(names, "demographics, closing: two questions are named {}. Rename one")
         return self

@@ -1,0 +1,163 @@
+"""Who is where in a study, just now. Called every few seconds, in a process that lives on."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sqlite_utils import Database
+
+from analysis.exclusions import REASONS, flag_players
+from analysis.lab.tallies import Tally
+from experiment.participants.recruiting import cap_of, places_held, recruitments
+from experiment.protocol import DEBRIEF
+from experiment.store.database import Store, now
+from experiment.store.studies import load_study
+from experiment.study.design import Study
+from experiment.tasks import task_class
+
+STATES = ("stalled", "under way", "finished", "stopped", "withdrawn")
+"""In the order of their claim on a researcher's attention."""
+COLUMNS = [
+    *["player", "state", "place", "progress", "silent_minutes", "flags", "minutes"],
+    *["away_seconds", "pastes", "resumes", "longest_gap_seconds", "device", "list", "condition"],
+    "code",
+]
+
+_PEOPLE = """
+select sessions.id as session, player, sessions.kind, status, list, pilot, code,
+    json_extract(details, '$.device') as device,
+    (julianday(:now) - julianday(seen_at)) * 1440 as silent_minutes,
+    (julianday(seen_at) - julianday(started_at)) * 1440 as minutes,
+    (select coalesce(max(step) + 1, 0) from responses where session = sessions.id) as responses,
+    (select iif(excluded, reason, null) from decisions where session = sessions.id
+        order by id desc limit 1) as decision,
+    total(ms) filter (where events.kind = 'away' and block not like 'break:%'
+        and block != :debrief) / 1000 as away_seconds,
+    count(*) filter (where events.kind = 'paste') as pastes,
+    count(*) filter (where events.kind = 'resume') as resumes,
+    max(ms) filter (where events.kind = 'resume') / 1000 as longest_gap_seconds
+from sessions left join events on events.session = sessions.id
+where study = :study and sessions.kind = 'human' and not imported
+group by sessions.id
+"""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    people: pd.DataFrame
+    """`COLUMNS` for each real participant, stalled ones first. Flags are as they stand so far."""
+    pilots: pd.DataFrame
+    balance: pd.DataFrame
+    """By `condition` and `list`, how many real participants are in each of `STATES`."""
+    others: dict[str, int]
+    """Sessions that are in neither table: `simulated`, `model`, `baseline` and `imported`."""
+    elsewhere: dict[str, int]
+    """People under way in other studies and versions, by label."""
+    recruiting: str | None
+    """`open`, `full`, `paused` or `closed`; None if the link leads to another version."""
+    cap: int | None
+
+
+def snapshot(path: Path, study_id: int) -> Snapshot:
+    study, tallies = _followed(path, study_id)
+    with Store(path, create=False) as store, store.reading() as db:
+        rows = db.query(_PEOPLE, {"study": study_id, "now": now(), "debrief": DEBRIEF})
+        everybody = _frame(study, [_person(db, study, tallies, row) for row in list(rows)], tallies)
+        people = everybody.loc[everybody["pilot"] == 0, COLUMNS]
+        door = recruitments(db)[study.name]
+        cap = cap_of(door, study)
+        full = door.state == "open" and cap is not None and places_held(db, study).total() >= cap
+        return Snapshot(
+            people=people,
+            pilots=everybody.loc[everybody["pilot"] == 1, COLUMNS],
+            balance=_balance(study, people),
+            others=_others(db, study_id),
+            elsewhere=_elsewhere(db, study_id),
+            recruiting=None if door.study != study_id else "full" if full else door.state,
+            cap=cap,
+        )
+
+
+@lru_cache(maxsize=8)
+def _followed(path: Path, study_id: int) -> tuple[Study, dict[int, Tally]]:
+    """What is kept between ticks. Responses never change, so it never goes stale."""
+    with Store(path, create=False) as store, store.reading() as db:
+        return load_study(db, study_id), {}
+
+
+def _person(
+    db: Database, study: Study, tallies: dict[int, Tally], row: dict[str, Any]
+) -> dict[str, Any]:
+    session, status = row["session"], row["status"]
+    row["condition"] = study.trial_list(row["list"]).condition
+    if status == "withdrawn":
+        tallies.pop(session, None)
+        kept = ("session", "player", "kind", "status", "list", "condition", "pilot", "code")
+        return {name: row[name] for name in kept} | {"state": status, "place": "Erased"}
+    # Out of the cache meanwhile, so that a read that fails halfway leaves nothing half-counted.
+    tally = tallies.pop(session, None) or Tally(study, row["list"])
+    if tally.read < row["responses"] or not tally.place:
+        tally.catch_up(db, session)
+    tallies[session] = tally
+    stalled = row["silent_minutes"] > study.spec.recruiting.stall_minutes
+    return row | {
+        "state": status if status != "active" else "stalled" if stalled else "under way",
+        "place": "Left early" if status == "stopped" else tally.place,
+        "progress": None if tally.stopped else tally.progress,
+        "silent_minutes": max(0, row["silent_minutes"]) if status == "active" else None,
+        "comprehension_failed": tally.failed_check,
+        "fast_share": tally.fast / tally.timed if tally.timed else None,
+    }
+
+
+def _frame(study: Study, rows: list[dict[str, Any]], tallies: dict[int, Tally]) -> pd.DataFrame:
+    judged = ["session", "kind", "status", "pilot", "comprehension_failed", "fast_share"]
+    players = pd.DataFrame(rows, columns=[*COLUMNS, *judged, "decision"])
+    checks = {check for name in study.items if (check := task_class(name).learning_check)}
+    items = pd.DataFrame(
+        [{"session": n, **row} for n, tally in tallies.items() for row in tally.learned.values()],
+        columns=["session", "task", *checks],
+    ).astype(dict.fromkeys(checks, float))
+    flagged = flag_players(study, players, items)
+    flagged["flag_unfinished"] &= flagged["status"] != "active"  # Not yet, which is no fault.
+    raised = flagged[list(REASONS)].to_numpy() & (flagged[["status"]] != "withdrawn").to_numpy()
+    players["flags"] = [
+        "; ".join(reason for reason, up in zip(REASONS.values(), flags, strict=True) if up)
+        for flags in raised
+    ]
+    players["urgency"] = players["state"].map(STATES.index)
+    return players.sort_values(["urgency", "session"])
+
+
+def _balance(study: Study, people: pd.DataFrame) -> pd.DataFrame:
+    counts = Counter(zip(people["list"], people["state"], strict=True))
+    return pd.DataFrame(
+        {"condition": dealt.condition, "list": dealt.number}
+        | {state: counts[dealt.number, state] for state in STATES}
+        for dealt in study.lists
+    )
+
+
+def _others(db: Database, study_id: int) -> dict[str, int]:
+    rows = db.execute(
+        "select iif(kind = 'human', 'imported', kind), count(*) from sessions "
+        "where study = ? and (kind != 'human' or imported) and status != 'withdrawn' group by 1",
+        [study_id],
+    )
+    return dict(rows.fetchall())
+
+
+def _elsewhere(db: Database, study_id: int) -> dict[str, int]:
+    rows = db.execute(
+        """select name || '@' || version, count(*)
+        from sessions join studies on studies.id = study
+        where study != ? and kind = 'human' and status = 'active' and not pilot and not imported
+            and (julianday(?) - julianday(seen_at)) * 1440
+                <= json_extract(spec, '$.recruiting.stall_minutes')
+        group by study""",
+        [study_id, now()],
+    )
+    return dict(rows.fetchall())

@@ -1,0 +1,275 @@
+"""A study's protocol, for an ethics application: one HTML file that prints and needs no other."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from analysis.lab.walkthrough import walk
+from experiment import __version__
+from experiment.protocol import DEBRIEF, Block, paragraphs
+from experiment.steps import Step
+from experiment.study.design import Study, TrialList
+from experiment.study.spec import Exclusions
+from experiment.tasks import task_class
+
+BUTTONS = {
+    "agree": "I agree, and want to take part",
+    "decline": "I do not want to take part",
+    "stop": "Stop, and keep my answers",
+    "withdraw": "Withdraw, and erase my answers",
+}
+"""As the stage has them."""
+
+_ENTRY = {
+    "open": "Anybody who has the link may start.",
+    "code": "A participant needs a single-use code from the researcher to start.",
+    "id": "A participant starts from a recruitment service, whose link carries their id there.",
+}
+_ROLES = {
+    "practice": "Practice",
+    "check": "Comprehension check",
+    "item": "Example item",
+    "break": "Break",
+}
+
+
+def protocol_html(study: Study) -> str:
+    sections = {
+        "Recruitment and completion": _recruitment(study),
+        "Consent": _consent(study),
+        "Procedure": _procedure(study),
+        "What is not disclosed beforehand": _undisclosed(study),
+        "Debrief": _debrief(study),
+        "Data collected": _data(study),
+        "Stopping and withdrawing": _withdrawal(),
+        "Exclusion rules": _exclusions(study.spec.exclusions),
+        "Planned tests": _tests(study),
+        "Lists": _lists(study),
+        "Appendix: what participants see": _screens(study),
+        "Appendix: the study file": [_tag("pre", study.source)],
+    }
+    title = f"Study protocol: {study.spec.title}"
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    parts = [
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"{_tag('title', title)}<style>{style}</style></head><body>{_tag('h1', title)}",
+        '<p class="aside screen-only">To make a PDF, print this page from your browser.</p>',
+        _summary(study),
+    ]
+    for number, (heading, content) in enumerate(sections.items(), 1):
+        parts += [_tag("h2", f"{number}. {heading}"), *content]
+    return "\n".join([*parts, "</body></html>\n"])
+
+
+def _summary(study: Study) -> str:
+    spec = study.spec
+    facts = {
+        "Study": study.label if study.version else f"{study.name} (not yet saved)",
+        "Description": spec.description,
+        "Tasks": ", ".join(task_class(name).title for name in study.lists[0].parts),
+        "Conditions": ", ".join(spec.conditions),
+        "Length": f"About {study.minutes} minutes. This is an estimate; time a pilot to check it.",
+        "Software": f"Yoked {__version__}",
+    }
+    rows = (f"<tr>{_tag('th', k)}{_tag('td', v)}</tr>" for k, v in facts.items() if v)
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _recruitment(study: Study) -> Iterator[str]:
+    recruiting, completion = study.spec.recruiting, study.spec.completion
+    cap = f"a cap of {recruiting.cap} participants" if recruiting.cap else "no cap on participants"
+    yield _p(
+        f"{_ENTRY[recruiting.entry]} The study runs in a web browser. The study file sets {cap}; "
+        "the researcher can cap, pause or close recruitment at any time."
+    )
+    back = " and a link back to where they signed up" if completion.return_url else ""
+    yield _p(
+        f"Those who reach the end get a completion code{back}, whether or not they then let "
+        "their answers be used. Those who leave earlier do not."
+    )
+
+
+def _consent(study: Study) -> Iterator[str]:
+    consent = study.spec.consent
+    yield _p(f"The first page shows this text. Its version, {consent.version}, is stored.")
+    yield _quote([_tag("h4", study.spec.title), *map(_p, paragraphs(consent.text))])
+    yield _p(
+        f"The choices are “{BUTTONS['agree']}” and “{BUTTONS['decline']}”. "
+        "Nothing is stored of somebody who declines."
+    )
+
+
+def _procedure(study: Study) -> Iterator[str]:
+    spec = study.spec
+    attempts, pause = spec.comprehension.attempts, spec.pacing.break_seconds
+    steps = {
+        "Consent.": True,
+        "Questions about the participant, each of which may be skipped.": spec.demographics,
+        "For each task: instructions, any practice, and then the items.": True,
+        "Closing questions, each of which may be skipped.": spec.closing,
+        "The debrief, and the question whether the answers may be used.": True,
+    }
+    yield _list("ol", [step for step, present in steps.items() if present])
+    if attempts:
+        yield _p(
+            f"A comprehension check comes before each task's items. Attempts allowed: {attempts}. "
+            "Somebody who does not pass goes on all the same."
+        )
+    if spec.pacing.breaks:
+        least = f", and lasts at least {pause} seconds" if pause else ""
+        yield _p(f"A break comes between items and between tasks{least}.")
+    for name in study.lists[0].parts:
+        described: dict[str, list[str]] = {}
+        for condition in study.conditions:
+            described.setdefault(study.task(name, condition).methods(), []).append(condition)
+        for methods, conditions in described.items():
+            which = f" (condition: {', '.join(conditions)})" if len(described) > 1 else ""
+            yield _tag("h3", task_class(name).title + which)
+            yield from map(_p, paragraphs(methods))
+
+
+def _undisclosed(study: Study) -> Iterator[str]:
+    surprising = [task for task in map(task_class, study.spec.tasks) if task.opens_session]
+    for task in surprising:
+        yield _p(
+            f"{task.title} measures whether people notice something that they are not told of, so "
+            "its instructions leave that out, and it comes first. The debrief discloses it thus:"
+        )
+        yield _quote(map(_p, paragraphs(task.debrief)))
+    if not surprising:
+        yield _p("No task of this study relies on surprise. Its purpose is given in the debrief.")
+
+
+def _debrief(study: Study) -> Iterator[str]:
+    yield _p(
+        "Everybody who finishes, stops or withdraws is shown the debrief. Somebody who just closes "
+        "the page is not, unless they return; their record shows that they never confirmed the "
+        "use of their answers. Those who have not withdrawn are then asked the question below."
+    )
+    for block, step in walk(study, study.lists[0]):
+        if block.name == DEBRIEF:
+            yield _screen(block, step)
+
+
+def _data(study: Study) -> Iterator[str]:
+    asked = [question.text for question in study.spec.demographics + study.spec.closing]
+    collected = [
+        "Each response, when it was given, how long it took, and whether by mouse, touch, pen or "
+        "keyboard.",
+        "The kind of device: computer, tablet or phone.",
+        "Time away from the study's tab, attempts to paste (not what was pasted), and each return "
+        "to the page with the gap before it.",
+        "The version of the consent text, and the answer on the use of the data.",
+        "A recruitment id or entry code, if one was used. It is in a table of its own in the same "
+        "database, is used for payment and to prevent a second start, and is never exported with "
+        "responses.",
+        *(f"The optional answer to: “{question}”" for question in asked),
+    ]
+    yield _list("ul", collected)
+    yield _p(
+        "All of it is in one database file on the computer that serves the study, and the "
+        "researcher's pages need a password. Yoked stores no IP address. The browser keeps a "
+        "random token, so that a participant can go on after an interruption."
+    )
+
+
+def _withdrawal() -> Iterator[str]:
+    yield _p(
+        "From consent until the debrief, a Leave button is on every page. It offers "
+        f"“{BUTTONS['stop']}” and “{BUTTONS['withdraw']}”. The last page gives a personal code, "
+        "with which a participant can have the researcher erase their answers later."
+    )
+    yield _p(
+        "Withdrawal deletes the responses, the logged events, the device and the recruitment id "
+        "from the database file. What remains is the participant's number, list and code, when "
+        "they started and were last seen, whether they reached the end, and one-way digests of "
+        "their token and id, which prevent a second start. An entry code stays on the study's "
+        "list, marked as withdrawn. Backups and exports made earlier are not changed."
+    )
+
+
+def _exclusions(settings: Exclusions) -> Iterator[str]:
+    rules = {
+        "comprehension": "fails a task's comprehension check at every attempt",
+        "not_learned": f"learns the first rule on less than {settings.min_learned * 100:g}% of "
+        "the items that have one",
+        "too_fast": f"gives more than {settings.max_fast_share * 100:g}% of their responses in "
+        f"under {settings.fast_ms:g} ms",
+        "away": f"is away from the tab for more than {settings.max_away_seconds:g} seconds in "
+        "all, breaks and the debrief aside",
+        "unfinished": "does not finish",
+    }
+    yield _p("A participant is flagged who:")
+    by_hand = "is excluded by a researcher, whose reason is recorded"
+    yield _list("ul", [*(rules[rule] for rule in dict.fromkeys(settings.rules)), by_hand])
+    effect = "leaves out" if settings.apply else "includes"
+    yield _p(f"Flags delete nothing. The main result {effect} those whom a rule flags.")
+
+
+def _tests(study: Study) -> Iterator[str]:
+    analysis = study.spec.analysis
+    yield _p(
+        "Language models get the same lists as people. The primary comparisons are tested at the "
+        f"{analysis.alpha:g} level, with Holm's correction: {', '.join(study.primary) or 'none'}."
+    )
+    if margins := [f"{name}, ±{margin:g}" for name, margin in analysis.margins.items()]:
+        yield _p(f"Equivalence margins: {'; '.join(margins)}.")
+
+
+def _lists(study: Study) -> Iterator[str]:
+    def row(dealt: TrialList) -> str:
+        parts = (f"{task_class(n).title}: {', '.join(ids)}" for n, ids in dealt.parts.items())
+        name = f"{dealt.number} {dealt.condition}".strip()
+        return f"<tr>{_tag('th', name)}<td>{'<br>'.join(map(escape, parts))}</td></tr>"
+
+    yield _p(
+        "Each participant gets one list: the one with the fewest people so far, in the condition "
+        "with the fewest. Assignment is thus by order of arrival. Items are in the order played."
+    )
+    yield f"<table>{''.join(map(row, study.lists))}</table>"
+
+
+def _screens(study: Study) -> Iterator[str]:
+    yield _p(
+        "These are the screens between consent and debrief, each once. Of each task's items, the "
+        "first is shown as somebody who is always right would meet it; the others have the same "
+        "form. Screens that are drawn or interactive are given in the words that a model gets, "
+        "and a preview shows how they look."
+    )
+    for dealt in study.lists[: len(study.conditions)]:
+        suffix = f" (condition: {dealt.condition})" if dealt.condition else ""
+        met = (found for found in walk(study, dealt) if found[0].name != DEBRIEF)
+        for task, screens in groupby(met, lambda found: found[0].task):
+            yield _tag("h3", (task_class(task).title if task else "Outside the tasks") + suffix)
+            yield from (_screen(block, step) for block, step in screens)
+
+
+def _screen(block: Block, step: Step) -> str:
+    view = step.view
+    role = [f'<p class="aside">{_ROLES[block.role]}</p>'] if block.role in _ROLES else []
+    if step.screen == "notice":
+        passages = (_tag("pre" if p["verbatim"] else "p", p["text"]) for p in view["passages"])
+        return _quote([*role, _tag("h4", view["title"]), *passages])
+    if step.screen == "question":
+        options = [*(view["options"] or ["(typed answer)"])]
+        options += ["Prefer not to say"] * view["optional"]
+        return _quote([*role, _tag("h4", view["text"]), _p(" · ".join(options))])
+    return _quote([*role, _p(step.text)])
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text, quote=False)}</{name}>"
+
+
+def _p(text: str) -> str:
+    return _tag("p", text)
+
+
+def _quote(markup: Iterable[str]) -> str:
+    return f"<blockquote>{''.join(markup)}</blockquote>"
+
+
+def _list(name: str, entries: Sequence[str]) -> str:
+    return f"<{name}>{''.join(_tag('li', entry) for entry in entries)}</{name}>"

@@ -1,0 +1,83 @@
+"""Follows one participant from tick to tick, reading each response and scoring each item once."""
+
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+from experiment.protocol import DEBRIEF, STOP, Block, Protocol, protocol_for
+from experiment.study.design import Study
+from experiment.tasks import task_class
+
+_PLACES = {
+    "demographics": "Questions about them",
+    "closing": "Closing questions",
+    DEBRIEF: "Debrief",
+    "instructions": "instructions",
+    "practice": "practice",
+    "check": "comprehension check",
+    "break": "break",
+    "questions": "questions",
+}
+
+
+@dataclass
+class Tally:
+    study: Study
+    list_number: int
+    read: int = 0
+    """How many responses have been taken in."""
+    timed: int = 0
+    fast: int = 0
+    failed_check: bool = False
+    stopped: bool = False
+    place: str = ""
+    progress: float = 0.0
+    learned: dict[str, dict[str, object]] = field(default_factory=dict)
+    """By block, a row of the item frame with the task's learning check."""
+    _history: dict[str, list[str]] = field(default_factory=dict)
+    _latest: str | None = None
+
+    @property
+    def protocol(self) -> Protocol:
+        return protocol_for(self.study, self.list_number, "human")
+
+    def catch_up(self, db: Database, session: int) -> None:
+        rows = db.execute(
+            "select block, response, iif(item is null or interrupted, null, rt_ms) from responses "
+            "where session = ? and step >= ? order by step",
+            [session, self.read],
+        ).fetchall()
+        for block, response, rt_ms in rows:
+            self._history.setdefault(block, []).append(response)
+            self._latest = block
+            if rt_ms is not None:
+                self.timed += 1
+                self.fast += rt_ms < self.study.spec.exclusions.fast_ms
+        self.read += len(rows)
+        self.stopped = STOP in self._history
+        touched = {row[0] for row in rows}
+        found = self.protocol.next(self._history, self._latest)
+        for block in self.protocol.blocks:
+            if block.name in touched and block.scored and not (found and found[0] is block):
+                self._score(block)
+        if any(name.startswith("check:") for name in touched):
+            self.failed_check = self.protocol.failed_check(self._history)
+        self.place = self._place_of(found[0]) if found else "Done"
+        self.progress = self.protocol.progress(*found) if found else 1.0
+        if found is None:
+            self._history = {}
+
+    def _score(self, block: Block) -> None:
+        if block.task and (check := task_class(block.task).learning_check):
+            task = self.study.task(block.task, self.study.trial_list(self.list_number).condition)
+            if measures := task.score(block.item, self._history[block.name]).measures:
+                self.learned[block.name] = {"task": block.task, check: measures[check]}
+
+    def _place_of(self, block: Block) -> str:
+        if block.task is None:
+            return _PLACES.get(block.name, "Break")
+        title = task_class(block.task).title
+        if block.role == "item" and block.item:
+            ids = self.study.trial_list(self.list_number).parts[block.task]
+            return f"{title}: {ids.index(block.item.id) + 1} of {len(ids)}"
+        return f"{title}: {_PLACES.get(block.role, block.role)}"

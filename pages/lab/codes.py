@@ -1,0 +1,66 @@
+"""The Recruit page's single-use codes."""
+
+from collections import Counter
+
+import streamlit as st
+
+from analysis.lab.links import Links
+from analysis.lab.roster import MAX_CODES, code_states, make_codes, read_codes
+from experiment.errors import Refusal
+from experiment.participants.recruiting import add_codes
+from pages.lab.parts import read_upload, tell_next, told
+from pages.researcher import download_link, note
+from pages.server.site import site
+
+
+def codes(links: Links) -> None:
+    study = links.study
+    st.write("A code admits one person. Entering it again brings them back to where they were.")
+    if study.spec.recruiting.entry != "code":
+        note(
+            "This study does not ask for codes. To use them, go to Studies, open Recruiting and "
+            "completion, and set Entry to people with a single-use code.",
+            "warning",
+        )
+    making, adding = st.columns(2, gap="medium")
+    with making:
+        count = st.number_input("How many new codes", 1, MAX_CODES, 20)
+        st.button("Make codes", on_click=_make, args=(study.name, count))
+    with adding:
+        key = f"codes-{study.name}"
+        label = "Or upload your own: one to a line, or in a column headed `code`"
+        st.file_uploader(label, key=key, max_upload_size=5, on_change=_add, args=(study.name, key))
+    told("codes")
+    with site().store.reading() as db:
+        states = code_states(db, study.name)
+    if not states:
+        st.caption("There are no codes yet. Make some, or upload a list.")
+        return
+    counts = Counter(entry.state for entry in states)
+    st.text(", ".join(f"{count:,} {state}" for state, count in counts.items()))
+    rows = [{"Code": entry.code, "State": entry.state} for entry in states]
+    st.dataframe(rows, hide_index=True, width=420, alt="The entry codes and their states")
+    download_link("Download the codes", "codes.csv", study)
+    st.write("People type their code at the study's link. A personal link saves them that:")
+    st.code(f"{links.open}&code=THEIR-CODE", None, wrap_lines=True)
+
+
+def _make(name: str, count: int) -> None:
+    try:
+        with site().store.writing() as db:
+            make_codes(db, name, count)
+        tell_next("codes", f"Codes made: {count:,}.")
+    except Refusal as refusal:
+        tell_next("codes", str(refusal), "error")
+
+
+def _add(name: str, key: str) -> None:
+    if (upload := st.session_state[key]) is None:
+        return
+    try:
+        given = read_upload(upload, lambda path: site().worker.call(read_codes, path))
+        with site().store.writing() as db:
+            added = add_codes(db, name, given)
+        tell_next("codes", f"Added {added:,} of the file's {len(given):,} distinct codes.")
+    except Refusal as refusal:
+        tell_next("codes", str(refusal), "error")

@@ -1,0 +1,45 @@
+"""The study that is being edited. Its text is the one truth: the form reads and changes that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from secrets import token_hex
+from typing import Any
+
+from experiment.study.design import Study
+from experiment.study.editing import value_at, with_key
+from experiment.study.files import parse_keys
+
+_keys = lru_cache(maxsize=8)(parse_keys)
+
+
+@dataclass
+class Draft:
+    source: str
+    earlier: Study | None = None
+    """The stored study that it began as."""
+    edition: str = ""
+    """Part of every widget's key. A new one makes all of them read the text again."""
+
+    def __post_init__(self) -> None:
+        self.replace(self.source)
+
+    def replace(self, source: str) -> None:
+        self.source, self.edition = source, token_hex(4)
+
+    def get(self, *path: str) -> Any:
+        """Refuses while the text is not TOML."""
+        return value_at(_keys(self.source), path)
+
+    def table(self, *path: str) -> dict[str, Any]:
+        return dict(found) if isinstance(found := self.get(*path), dict) else {}
+
+    def set(self, path: Sequence[str], value: object) -> None:
+        self.source = with_key(self.source, path, value)
+
+    def reshape(self, path: Sequence[str], value: object) -> None:
+        """Sets a key that other widgets than its own depend on."""
+        self.replace(with_key(self.source, path, value))
+
+    def key(self, *path: object) -> str:
+        return "/".join(map(str, ("study", self.edition, *path)))

@@ -1,0 +1,114 @@
+"""A widget for any key of a study file, made from its pydantic field."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any
+
+import streamlit as st
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from pages.lab.draft import Draft
+
+_WORDS = {
+    "entry": {
+        "open": "Anybody with the link",
+        "code": "People with a single-use code",
+        "id": "People from Prolific or SONA, with an id in their link",
+    },
+    "rules": {
+        "comprehension": "Failed the comprehension check",
+        "not_learned": "Did not learn the first rule",
+        "too_fast": "Too fast",
+        "away": "Away from the tab",
+        "unfinished": "Did not finish",
+    },
+}
+Schema = Mapping[str, Any]
+
+
+def fields(draft: Draft, model: type[BaseModel], *table: str) -> None:
+    for name in model.model_fields:
+        field(draft, model, (*table, name))
+
+
+def title(model: type[BaseModel], name: str) -> str:
+    return model.model_fields[name].title or name.replace("_", " ").capitalize()
+
+
+def value_of(model: type[BaseModel], name: str, written: object) -> Any:
+    """What is written, as plain data; the default if that is missing or no widget could hold it."""
+    info = model.model_fields[name]
+    adapter = _adapter(model, name)
+    for candidate in (written, [written]) if written is not None else ():
+        try:
+            return adapter.dump_python(adapter.validate_python(candidate), mode="json")
+        except ValidationError:
+            continue
+    default = None if info.is_required() else info.get_default(call_default_factory=True)
+    return None if default is None else adapter.dump_python(default, mode="json")
+
+
+def field(draft: Draft, model: type[BaseModel], path: Sequence[str]) -> None:
+    name = path[-1]
+    label = f"**{title(model, name)}.** {model.model_fields[name].description or ''}"
+    schema = _adapter(model, name).json_schema()
+    optional = {"type": "null"} in schema.get("anyOf", ())
+    schema = next(iter(schema.get("anyOf", ())), schema)
+    written = draft.get(*path)
+    value = value_of(model, name, written)
+    key = draft.key(*path)
+
+    def saving(convert: Callable[[Any], object] = lambda value: value) -> dict[str, Any]:
+        return {"key": key, "on_change": lambda: draft.set(path, convert(st.session_state[key]))}
+
+    def words(option: str) -> str:
+        return _WORDS.get(name, {}).get(option, str(option))
+
+    kind, entries = schema.get("type"), schema.get("items", {})
+    if "enum" in schema:
+        options = schema["enum"]
+        index = None if value is None else options.index(value)
+        st.selectbox(label, options, index, words, **saving())
+    elif "enum" in entries:
+        chosen = list(dict.fromkeys(value or ()))
+        st.multiselect(label, entries["enum"], chosen, words, wrap=True, **saving())
+    elif kind == "boolean":
+        st.checkbox(label, bool(value), wrap=True, **saving())
+    elif kind in ("integer", "number"):
+        st.number_input(label, **_number(schema, value), **saving())
+    elif kind == "array" and entries.get("type") in ("string", "integer", "number"):
+        listed = ", ".join(map(str, value or ()))
+        hint = "Several are separated by commas"
+        st.text_input(label, listed, placeholder=hint, **saving(lambda s: _split(s, entries)))
+    elif kind == "string" and name == "text":
+        st.text_area(label, value, height="content", **saving())
+    elif kind == "string":
+        text = written if isinstance(written, str) else value or ""
+        st.text_input(label, text, **saving(lambda s: s.strip() or (None if optional else "")))
+    else:
+        st.caption(f"{label} Set this in the study file.")
+
+
+def _adapter(model: type[BaseModel], name: str) -> TypeAdapter[Any]:
+    info = model.model_fields[name]
+    parts = (info.annotation, *info.metadata)
+    return TypeAdapter(Annotated[parts] if info.metadata else info.annotation)
+
+
+def _number(schema: Schema, value: float | None) -> dict[str, Any]:
+    kind = int if schema["type"] == "integer" else float
+    given = {"min_value": schema.get("minimum"), "max_value": schema.get("maximum"), "value": value}
+    if value is not None and not abs(value) < 2**53:  # More than a browser can hold.
+        given["value"] = None
+    step = 1 if kind is int else 0.01 if schema.get("maximum", 2) <= 1 else 1.0
+    numbers = {name: None if number is None else kind(number) for name, number in given.items()}
+    return {**numbers, "step": step, "format": "%d" if kind is int else "%g"}
+
+
+def _split(typed: str, entries: Schema) -> list[object]:
+    """Words where numbers belong are left for the study's own check to explain."""
+    parts = [part.strip() for part in typed.split(",") if part.strip()]
+    kind = {"string": str, "integer": int, "number": float}[entries["type"]]
+    try:
+        return [kind(part) for part in parts]
+    except ValueError:
+        return list(parts)

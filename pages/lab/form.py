@@ -1,0 +1,231 @@
+"""The study form. A task's part comes from its `Settings`, so a new task needs nothing here."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from experiment.study import spec
+from experiment.study.spec import StudySpec
+from experiment.tasks import REGISTRY, task_class
+from pages.lab.draft import Draft
+from pages.lab.fields import field, fields, title, value_of
+from pages.lab.parts import tell_next, told
+
+
+def form(draft: Draft) -> None:
+    for name in ("name", "title", "description"):
+        field(draft, StudySpec, [name])
+    with st.expander("Consent and debrief"):
+        st.caption("The texts are a starting point. Add who you are, and how to reach you.")
+        st.subheader("Consent", anchor=False)
+        fields(draft, spec.Consent, "consent")
+        st.subheader("Debrief", anchor=False)
+        fields(draft, spec.Debrief, "debrief")
+    with st.expander("Demographics and closing questions"):
+        st.caption("A participant may skip any of them.")
+        _questions(draft, "demographics", "Before the tasks")
+        _questions(draft, "closing", "After the tasks")
+    with st.expander("Tasks"):
+        _tasks(draft)
+    with st.expander("Conditions"):
+        _conditions(draft)
+    with st.expander("Lists and order"):
+        st.caption("A list is one participant's items, in order. Models get the same lists.")
+        for name in ("lists", "order", "seed"):
+            field(draft, StudySpec, [name])
+        fields(draft, spec.Models, "models")
+    with st.expander("Pacing and comprehension check"):
+        fields(draft, spec.Pacing, "pacing")
+        fields(draft, spec.Comprehension, "comprehension")
+    with st.expander("Exclusion rules"):
+        st.caption("Rules flag participants. They never delete anything.")
+        fields(draft, spec.Exclusions, "exclusions")
+    with st.expander("Planned tests"):
+        _analysis(draft)
+    with st.expander("Recruiting and completion"):
+        fields(draft, spec.Recruiting, "recruiting")
+        fields(draft, spec.Completion, "completion")
+
+
+def _task_title(name: str) -> str:
+    return task_class(name).title
+
+
+def _chosen_tasks(draft: Draft) -> list[str]:
+    return [name for name in draft.table("tasks") if name in REGISTRY]
+
+
+def _tasks(draft: Draft) -> None:
+    key = draft.key("tasks")
+    chosen = st.multiselect(
+        "**Tasks.** With a fixed order, they come as they stand here.",
+        REGISTRY,
+        _chosen_tasks(draft),
+        _task_title,
+        key=key,
+        on_change=lambda: _set_tasks(draft, st.session_state[key]),
+        wrap=True,
+    )
+    for name in chosen:
+        with st.container(border=True):
+            st.subheader(_task_title(name), anchor=False)
+            fields(draft, task_class(name).Settings, "tasks", name)
+
+
+def _set_tasks(draft: Draft, names: list[str]) -> None:
+    """A task that goes takes every mention of itself along."""
+    for gone in set(draft.table("tasks")) - set(names):
+        draft.set(["tasks", gone], None)
+        for condition in draft.table("conditions"):
+            draft.set(["conditions", condition, gone], None)
+            draft.set(["conditions", condition], draft.table("conditions", condition))
+    for name in names:
+        if draft.get("tasks", name) is None:
+            draft.set(["tasks", name], {})
+
+    def stays(measure: object) -> bool:
+        return re.split("[/:]", str(measure))[0] in names
+
+    for measure in draft.table("analysis", "margins"):
+        if not stays(measure):
+            draft.set(["analysis", "margins", measure], None)
+    if isinstance(primary := draft.get("analysis", "primary"), list):
+        draft.set(["analysis", "primary"], list(filter(stays, primary)) or None)
+    draft.replace(draft.source)
+
+
+def _questions(draft: Draft, section: str, heading: str) -> None:
+    def current() -> list[dict[str, Any]]:
+        written = draft.get(section)
+        if isinstance(written, list) and all(isinstance(each, dict) for each in written):
+            return [dict(each) for each in written]
+        return list(value_of(StudySpec, section, None))
+
+    def change(number: int, part: str) -> None:
+        asked, typed = current(), st.session_state[draft.key(section, number, part)]
+        lines = [line.strip() for line in typed.splitlines() if line.strip()]
+        asked[number][part] = lines if part == "options" else typed.strip()
+        draft.set([section], asked)
+
+    def remove(number: int) -> None:
+        draft.reshape([section], [each for n, each in enumerate(current()) if n != number])
+
+    def add() -> None:
+        asked = current()
+        names = (f"{section}_{n + 1}" for n in range(len(asked) + 1))
+        free = next(name for name in names if all(each.get("name") != name for each in asked))
+        draft.reshape([section], [*asked, {"name": free, "text": ""}])
+
+    def saving(number: int, part: str) -> dict[str, Any]:
+        key = draft.key(section, number, part)
+        return {"key": key, "on_change": change, "args": (number, part)}
+
+    st.subheader(heading, anchor=False)
+    for number, asked in enumerate(current()):
+        given = asked.get("options")
+        options = "\n".join(map(str, given)) if isinstance(given, list) else ""
+        with st.container(border=True):
+            st.text_input(
+                f"**Question {number + 1}**", asked.get("text", ""), **saving(number, "text")
+            )
+            label = "Options, one to a line. Without any, the answer is typed."
+            st.text_area(label, options, height="content", **saving(number, "options"))
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.text_input("Name in exports", asked.get("name", ""), **saving(number, "name"))
+                key = draft.key(section, number, "remove")
+                st.button("Remove", key, on_click=remove, args=(number,))
+    st.button("Add a question", draft.key(section, "add"), on_click=add, icon=":material/add:")
+
+
+def _conditions(draft: Draft) -> None:
+    st.caption(
+        "Each participant is in one condition, and the conditions are kept level. A condition "
+        "takes the settings under Tasks, apart from those that you pick here. For a comparison "
+        "add two, such as `control` and `no-history`."
+    )
+    for condition in draft.table("conditions"):
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(f"Condition: {condition}", width="stretch")
+                gone = (["conditions", condition], None)
+                st.button("Remove", draft.key("remove", condition), None, draft.reshape, gone)
+            for task in _chosen_tasks(draft):
+                _differences(draft, condition, task)
+    key = draft.key("new condition")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Name of a new condition", key=key, max_chars=64)
+        st.button("Add the condition", on_click=_add_condition, args=(draft, key))
+    told("conditions")
+
+
+def _add_condition(draft: Draft, key: str) -> None:
+    name = "-".join(st.session_state[key].split())
+    if not re.fullmatch(spec.NAME, name) or name in draft.table("conditions"):
+        tell_next("conditions", "Type a new name, of letters, digits, - and _.", "error")
+    else:
+        draft.reshape(["conditions", name], {})
+
+
+def _differences(draft: Draft, condition: str, task: str) -> None:
+    settings, table = task_class(task).Settings, ("conditions", condition, task)
+    key = draft.key(*table)
+
+    def change() -> None:
+        written = draft.table("tasks", task) | draft.table(*table)
+        values = {n: value_of(settings, n, written.get(n)) for n in st.session_state[key]}
+        kept = {name: "" if value is None else value for name, value in values.items()}
+        others = draft.table(*table[:2])
+        others.pop(task, None)
+        draft.set(table[:2], others | ({task: kept} if kept else {}))
+
+    differing = st.multiselect(
+        f"What differs in {_task_title(task)}",
+        settings.model_fields,
+        [name for name in draft.table(*table) if name in settings.model_fields],
+        lambda name: title(settings, name),
+        key=key,
+        on_change=change,
+        placeholder="Nothing",
+        select_all=False,
+        wrap=True,
+    )
+    for name in differing:
+        field(draft, settings, (*table, name))
+
+
+def _analysis(draft: Draft) -> None:
+    st.caption("Set these before the first participant: they are frozen with the study.")
+    tasks = [task_class(name) for name in _chosen_tasks(draft)]
+    labels = {f"{t.name}:{m.name}": f"{t.title}: {m.label}" for t in tasks for m in t.measures}
+    primary = value_of(spec.Analysis, "primary", draft.get("analysis", "primary")) or []
+    key = draft.key("analysis", "primary")
+    st.multiselect(
+        "**Primary tests.** They are corrected together, by Holm's method.",
+        dict.fromkeys([*labels, *primary]),
+        list(dict.fromkeys(primary)),
+        lambda name: labels.get(name, name),
+        key=key,
+        on_change=lambda: draft.set(["analysis", "primary"], st.session_state[key] or None),
+        placeholder="The usual ones",
+        select_all=False,
+        wrap=True,
+    )
+    field(draft, spec.Analysis, ["analysis", "alpha"])
+    st.caption("A margin is the largest difference that would not matter. Empty: no such test.")
+    for task in tasks:
+        name = f"{task.name}:{task.measures[0].name}"
+        _margin(draft, name, labels[name])
+
+
+def _margin(draft: Draft, name: str, label: str) -> None:
+    path = ["analysis", "margins", name]
+    key, written = draft.key(*path), draft.get(*path)
+    st.number_input(
+        f"**Equivalence margin.** {label}",
+        value=float(written) if isinstance(written, int | float) and abs(written) < 1e9 else None,
+        step=0.1,
+        format="%g",
+        key=key,
+        on_change=lambda: draft.set(path, st.session_state[key]),
+    )

@@ -1,0 +1,142 @@
+"""Monitor: who is where, who has stalled and who is flagged, refreshed as it happens."""
+
+from datetime import UTC, datetime
+
+import pandas as pd
+import streamlit as st
+from streamlit.column_config import NumberColumn, ProgressColumn, TextColumn
+
+from analysis.lab.monitor import Snapshot, snapshot
+from experiment.errors import Refusal
+from experiment.study.design import Study
+from pages.lab.withdraw import withdraw
+from pages.researcher import note, pick_study
+from pages.server.site import site
+
+REFRESH_SECONDS = 4
+
+_COLUMNS = {
+    "player": TextColumn("Participant", pinned=True),
+    "state": TextColumn("State"),
+    "place": TextColumn("Where"),
+    "progress": ProgressColumn("Progress", format="%.0f%%", min_value=0, max_value=100, width=110),
+    "silent_minutes": NumberColumn("Silent (min)", format="%.1f", help="Since their last answer."),
+    "flags": TextColumn("Flagged so far", help="By the study's exclusion rules. It can change."),
+    "minutes": NumberColumn("Took (min)", format="%.0f", help="From consent to their last answer."),
+    "away_seconds": NumberColumn("Away (s)", format="%.0f", help="From the tab, breaks aside."),
+    "pastes": NumberColumn("Pastes", format="%d"),
+    "resumes": NumberColumn("Resumes", format="%d", help="Times that they reopened the page."),
+    "longest_gap_seconds": NumberColumn("Longest gap (s)", format="%.0f", help="Before a resume."),
+    "device": TextColumn("Device"),
+    "list": NumberColumn("List"),
+    "condition": TextColumn("Condition"),
+    "code": TextColumn("Own code", help="With it they can be withdrawn."),
+}
+_DOOR = {
+    "open": "Open to newcomers",
+    "full": "Full for now",
+    "paused": "Paused",
+    "closed": "Closed",
+    None: "Newcomers get another version",
+}
+_OTHERS = {
+    "simulated": "simulated people",
+    "imported": "imported people",
+    "model": "model runs",
+    "baseline": "baseline runs",
+}
+
+
+def render() -> None:
+    st.title("Monitor")
+    study = pick_study()
+    _live(study)
+    withdraw(study)
+
+
+@st.fragment(run_every=REFRESH_SECONDS)
+def _live(study: Study) -> None:
+    # A tick runs this function alone, outside the frame that would show a failure.
+    try:
+        seen = site().worker.call(snapshot, site().store.path, study.id)
+    except Refusal as refusal:
+        note(str(refusal), "error")
+        return
+    if failure := site().committer.failure:
+        note(f"Answers are not being stored just now. {failure}", "error")
+    _headline(study, seen)
+    people, balance, pilots = st.tabs(["Participants", "Balance", "Pilots"])
+    with people:
+        _participants(study, seen)
+    with balance:
+        _balance(study, seen.balance)
+    with pilots:
+        st.caption("Pilots and previews of this version. They count nowhere.")
+        if seen.pilots.empty:
+            note("Nobody has piloted this version. The pilot link is on the Recruit page.")
+        else:
+            _table(study, seen.pilots, "Pilots")
+
+
+def _headline(study: Study, seen: Snapshot) -> None:
+    cap = f", with a cap of {seen.cap}" if seen.cap and seen.recruiting else ""
+    st.caption(f"{_DOOR[seen.recruiting]}{cap}. Updated at {datetime.now(UTC):%H:%M:%S} UTC.")
+    states = seen.people["state"].value_counts()
+    stall = f"Silent for over {study.spec.recruiting.stall_minutes:g} minutes. They can return."
+    counts = {
+        "Under way": (states.get("under way", 0), None),
+        "Stalled": (states.get("stalled", 0), stall),
+        "Finished": (states.get("finished", 0), None),
+        "Stopped": (states.get("stopped", 0), "They left early, and let their answers be kept."),
+        "Withdrawn": (states.get("withdrawn", 0), None),
+        "Flagged": ((seen.people["flags"] != "").sum(), "By the study's exclusion rules, so far."),
+    }
+    with st.container(horizontal=True):
+        for label, (count, meaning) in counts.items():
+            st.metric(label, int(count), help=meaning, width=96)
+    if seen.elsewhere:
+        where = ", ".join(f"{count} in {label}" for label, count in seen.elsewhere.items())
+        note(f"Also under way: {where}. Choose that study above to see them.")
+
+
+def _participants(study: Study, seen: Snapshot) -> None:
+    people = seen.people
+    if people.empty:
+        note("Nobody has started yet. Get the link on the Recruit page, and people appear here.")
+    else:
+        views = {
+            "Everybody": people,
+            "Under way": people[people["state"] == "under way"],
+            "Stalled": people[people["state"] == "stalled"],
+            "Flagged": people[people["flags"] != ""],
+        }
+        shown = st.segmented_control(
+            "Show", list(views), default="Everybody", required=True, label_visibility="collapsed"
+        )
+        _table(study, views[shown], "Participants")
+    if seen.others:
+        others = ", ".join(f"{_OTHERS[kind]} ({count})" for kind, count in seen.others.items())
+        st.caption(f"Not counted on this page: {others}.")
+
+
+def _table(study: Study, people: pd.DataFrame, name: str) -> None:
+    shown = people.assign(progress=people["progress"].astype(float) * 100)
+    if not study.spec.conditions:
+        shown = shown.drop(columns="condition")
+    st.dataframe(shown, hide_index=True, column_config=_COLUMNS, placeholder="", alt=name)
+
+
+def _balance(study: Study, balance: pd.DataFrame) -> None:
+    st.caption(
+        "A newcomer gets the list with the fewest places taken, in the condition with the fewest. "
+        "People who have finished or are under way hold a place."
+    )
+    taken = {"places taken": balance["finished"] + balance["under way"]}
+    counts = ["places taken", "finished", "under way", "stalled", "stopped", "withdrawn"]
+    table = balance.assign(**taken)[["list", "condition", *counts]].rename(columns=str.capitalize)
+    if study.spec.conditions:
+        totals = table.drop(columns="List").groupby("Condition", sort=False).sum().reset_index()
+        st.dataframe(totals, hide_index=True, alt="Participants by condition")
+    else:
+        table = table.drop(columns="Condition")
+    st.dataframe(table, hide_index=True, alt="Participants by list")

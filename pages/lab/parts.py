@@ -1,0 +1,48 @@
+"""Small pieces that the lab pages share."""
+
+import tempfile
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from experiment.errors import Refusal
+from pages.researcher import note
+
+T = TypeVar("T")
+
+
+def tab_link(label: str, address: str) -> None:
+    """A link that opens in a new tab, and so leaves this page as it is."""
+    st.link_button(label, address, icon=":material/open_in_new:")
+
+
+def file_link(label: str, address: str) -> None:
+    st.html(f'<a class="yoked-link" href="{escape(address)}" download>{escape(label)}</a>')
+
+
+def read_upload(upload: UploadedFile, reader: Callable[[Path], T]) -> T:
+    """Reads an upload with a reader of files, whose refusals then call it by its own name."""
+    with tempfile.TemporaryDirectory(prefix="yoked-") as folder:
+        ending = Path(upload.name).suffix
+        path = Path(folder) / f"upload{ending if ending[1:].isalnum() and len(ending) < 9 else ''}"
+        path.write_bytes(upload.getvalue())
+        try:
+            return reader(path)
+        except Refusal as refusal:
+            raise Refusal(str(refusal).replace(str(path), upload.name)) from refusal
+
+
+def tell_next(place: str, text: str, tone: str = "success") -> None:
+    """Keeps a message for `told` to show after the page has been drawn again."""
+    st.session_state[f"told-{place}"] = (text, tone)
+
+
+def told(place: str) -> None:
+    # In a container that is always there, so that what follows keeps its place on the page.
+    with st.container():
+        if message := st.session_state.pop(f"told-{place}", None):
+            note(*message)

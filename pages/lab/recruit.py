@@ -1,0 +1,199 @@
+"""Recruit: a study's links and codes, its door, and who is to be paid."""
+
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from analysis.lab.links import Links, is_loopback, plain_address
+from experiment.errors import Refusal
+from experiment.participants import recruiting
+from experiment.participants.recruiting import Recruitment, State
+from experiment.store.studies import load_study, pilot_key
+from experiment.study.advice import advice
+from experiment.study.design import Study
+from pages.lab.codes import codes
+from pages.lab.parts import tab_link
+from pages.researcher import download_link, note, pick_study
+from pages.server.site import site, url
+
+_STATES = {
+    "open": "Open: newcomers can start.",
+    "paused": "Paused: newcomers are asked to come back later. People under way can finish.",
+    "closed": "Closed: newcomers are told that the study has ended. People under way can finish.",
+}
+_BUTTONS: dict[State, str] = {"open": "Open", "paused": "Pause", "closed": "Close"}
+_STEPS = "On the Studies page, under Recruiting and completion, set Entry to Prolific or SONA"
+
+
+def render() -> None:
+    st.title("Recruit")
+    picked = pick_study()
+    with site().store.reading() as db:
+        door = recruiting.recruitments(db)[picked.name]
+        study = picked if door.study == picked.id else load_study(db, door.study)
+    if study is not picked:
+        note(f"This study's link leads to {study.label}, so this page is about that.", "warning")
+        if st.button(f"Recruit to version {picked.version} instead"):
+            with site().store.writing() as db:
+                recruiting.recruit_to(db, picked)
+            st.rerun()
+    _door(study, door)
+    links = Links(_address(), study)
+    sections = {
+        "Link": _open_link,
+        "Lab computers": _station,
+        "Prolific": _prolific,
+        "SONA": _sona,
+        "Codes": codes,
+        "Pilot": _pilot,
+    }
+    for tab, section in zip(st.tabs(list(sections)), sections.values(), strict=True):
+        with tab:
+            section(links)
+    st.divider()
+    _records(study)
+
+
+def _door(study: Study, door: Recruitment) -> None:
+    with site().store.reading() as db:
+        held = recruiting.places_held(db, study).total()
+    cap = recruiting.cap_of(door, study)
+    full = door.state == "open" and cap is not None and held >= cap
+    state = "Full: newcomers are turned away for now." if full else _STATES[door.state]
+    taken = f"Places taken: {held}{f' of {cap}' if cap else ', with no cap'}."
+    note(f"{state} {taken}", "success" if door.state == "open" and not full else "warning")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for wanted, label in _BUTTONS.items():
+            if st.button(label, disabled=wanted == door.state):
+                with site().store.writing() as db:
+                    recruiting.set_state(db, study.name, wanted)
+                st.rerun()
+        places = st.number_input(
+            "Cap (0 for none)",
+            min_value=0,
+            value=min(cap or 0, 10**9),
+            max_value=10**9,
+            key=f"cap-{study.id}-{cap}",
+            width=150,
+            help="People who have finished or are under way hold a place. Those who stall or "
+            "leave give theirs up. Changing the cap here does not make a new version.",
+        )
+        if st.button("Set the cap"):
+            with site().store.writing() as db:
+                recruiting.set_cap(db, study.name, places)
+            st.rerun()
+
+
+def _address() -> str:
+    here = urlsplit(st.context.url or "http://localhost")
+    address = f"{here.scheme}://{here.netloc}{url()}"
+    st.header("Links", anchor=False)
+    typed = st.text_input(
+        "The address at which participants reach this server",
+        placeholder=address,
+        key="address",
+        persist_state="session",
+        width=520,
+    )
+    try:
+        address = plain_address(typed) if typed.strip() else address
+    except Refusal as refusal:
+        note(str(refusal), "error")
+    if is_loopback(address):
+        note(
+            "These links work only on this computer. For other computers, start Yoked with "
+            "“yoked serve --host 0.0.0.0”, and type the address that it prints in the box above.",
+            "warning",
+        )
+    return address
+
+
+def _link(address: str) -> None:
+    st.code(address, None, wrap_lines=True)
+
+
+def _open_link(links: Links) -> None:
+    needs = {
+        "open": "Anybody with this link can take part.",
+        "code": "This link asks for a single-use code. Make those under Codes.",
+        "id": "This study needs an id, so this link alone admits nobody. See Prolific or SONA.",
+    }
+    st.write(needs[links.study.spec.recruiting.entry])
+    _link(links.open)
+    image = segno.make_qr(links.open, error="m").png_data_uri(scale=16)
+    st.html(f'<img src="{image}" alt="QR code of the link" width="240" height="240">')
+    st.caption("To put the QR code on a poster, right-click it and save the image.")
+
+
+def _station(links: Links) -> None:
+    st.write(
+        "Open this on a computer that one person after another will use. Its last page has a "
+        "button that clears it for the next participant."
+    )
+    _link(links.station)
+    st.caption(
+        "If somebody walks away midway, press Leave on their screen and go through to the last "
+        "page, or the next person would continue their session."
+    )
+
+
+def _prolific(links: Links) -> None:
+    if _service_link(links.prolific, links.study):
+        st.markdown(
+            "1. Give Prolific this as the study's URL, and choose to record ids by URL parameter.\n"
+            f"2. {_STEPS}, Code to Prolific's completion code, and Return link to "
+            "`https://app.prolific.com/submissions/complete?cc={code}`.\n"
+            "3. Do that before the first participant, and try it with Prolific's preview."
+        )
+
+
+def _sona(links: Links) -> None:
+    if _service_link(links.sona, links.study):
+        st.markdown(
+            "1. Give SONA this as the Study URL of an online external study.\n"
+            "2. Copy SONA's client-side completion URL, and replace its `XXXX` with `{id}`.\n"
+            f"3. {_STEPS}, and Return link to that URL. Do so before the first participant."
+        )
+
+
+def _service_link(link: str | None, study: Study) -> bool:
+    if link is None:
+        note(f"This study reads no ids from its links. {_STEPS}.")
+        return False
+    _link(link)
+    if study.spec.completion.return_url is None:
+        note("This study has no return link yet, so finishers will not be sent back.", "warning")
+    for remark in advice(study):
+        if remark.startswith("completion"):
+            note(remark, "warning")
+    return True
+
+
+def _pilot(links: Links) -> None:
+    with site().store.reading() as db:
+        key = pilot_key(db, links.study.id)
+    st.write(
+        "For you and your colleagues. Pilots need no code, work while the study is closed, and "
+        "count nowhere. Keep it from participants: it leads to the debrief."
+    )
+    _link(links.pilot(key))
+    tab_link("Try the study", url(f"?pilot={key}"))
+
+
+def _records(study: Study) -> None:
+    paying, keeping = st.columns(2, gap="medium")
+    with paying:
+        st.subheader("Payment and credit", anchor=False)
+        st.write(
+            "The ids and entry codes of everybody who started, in any version, and whether they "
+            "completed. It holds no answers. The ids of people who withdrew are erased."
+        )
+        download_link("Download the payment list", "recruits.csv", study)
+    with keeping:
+        st.subheader("Backup", anchor=False)
+        st.write(
+            "A checked copy of the whole database, safe to take while people are answering. It "
+            "holds recruitment ids, so keep it private."
+        )
+        download_link("Download a backup", "backup.db", study)

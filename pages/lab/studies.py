@@ -1,0 +1,196 @@
+"""Studies: make one from a preset or a stored one, preview it, and save it."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from analysis.lab.downloads import download_label
+from analysis.lab.versions import Outcome, outcome_of_saving, versions
+from experiment.errors import Refusal
+from experiment.files.text import MEGABYTE, read_text
+from experiment.participants.recruiting import recruit_to, recruitments
+from experiment.store import studies
+from experiment.study.design import Study
+from experiment.study.files import parse_keys, parse_study, presets
+from pages.lab.draft import Draft
+from pages.lab.form import form
+from pages.lab.parts import file_link, read_upload, tab_link, tell_next, told
+from pages.researcher import note
+from pages.server.site import site, url
+
+# Beside a long form, mistakes and the Save button should stay in sight.
+_STYLE = """<style>@media (min-width: 640px) {
+[data-testid=stColumn]:has(.st-key-review) { position: sticky; top: 4rem; align-self: flex-start; }
+}</style>"""
+
+
+def render() -> None:
+    st.title("Studies")
+    st.html(_STYLE)
+    _stored()
+    st.header("Make or change a study", anchor=False)
+    draft = _starting_point()
+    editor, side = st.columns([5, 3], gap="medium")
+    with editor:
+        as_form, as_file = st.tabs(["Form", "Study file"])
+        with as_form:
+            _form(draft)
+        with as_file:
+            _file(draft)
+    with side, st.container(border=True, key="review"):
+        st.subheader("Check and save", anchor=False)
+        told("studies")
+        try:
+            _review(draft)
+        except Refusal as refusal:
+            note(str(refusal), "error")
+
+
+def _stored() -> None:
+    with site().store.reading() as db:
+        rows = [
+            {
+                "Study": each.name,
+                "Version": each.version,
+                "Recruiting": each.recruiting or "no",
+                "Frozen": "yes" if each.frozen else "not yet",
+                "People": each.people,
+                "Model runs": each.model_runs,
+                "Simulated": each.simulated,
+                "Saved": each.saved_at[:10],
+            }
+            for each in versions(db)
+        ]
+    st.dataframe(rows, hide_index=True, alt="The stored studies and their versions")
+    st.caption("A study is frozen once it has real data. A change then makes a new version.")
+
+
+def _starting_point() -> Draft:
+    with site().store.reading() as db:
+        stored = {each.label: each.id for each in studies.stored_studies(db)}
+    about = {
+        name: parse_keys(read_text(path)).get("description", "") for name, path in presets().items()
+    }
+    options = [*stored, *about]
+    if st.session_state.get("start") not in options:
+        current = st.session_state.get("study", site().study.label)
+        st.session_state["start"] = current if current in stored else options[0]
+    choice = st.selectbox(
+        "Start from",
+        options,
+        format_func=lambda n: f"Stored study {n}" if n in stored else f"Preset {n}: {about[n]}",
+        key="start",
+        on_change=lambda: _forget_draft(),
+        persist_state="session",
+        help="Choosing another discards the changes that you have not saved.",
+    )
+    if "draft" not in st.session_state:
+        if choice in stored:
+            with site().store.reading() as db:
+                earlier = studies.load_study(db, stored[choice])
+            st.session_state["draft"] = Draft(earlier.source, earlier)
+        else:
+            st.session_state["draft"] = Draft(read_text(presets()[choice]))
+    draft: Draft = st.session_state["draft"]
+    return draft
+
+
+def _forget_draft() -> None:
+    del st.session_state["draft"]
+
+
+def _form(draft: Draft) -> None:
+    try:
+        draft.get()
+    except Refusal:
+        note("The form comes back once the mistake under Study file is mended.", "warning")
+    else:
+        form(draft)
+
+
+def _file(draft: Draft) -> None:
+    upload, text = draft.key("upload"), draft.key("file", hash(draft.source))
+
+    def take_upload() -> None:
+        try:
+            if file := st.session_state[upload]:
+                draft.replace(read_upload(file, lambda path: read_text(path, MEGABYTE)))
+        except Refusal as refusal:
+            tell_next("file", str(refusal), "error")
+
+    st.file_uploader("Upload a study file", key=upload, on_change=take_upload, max_upload_size=1)
+    told("file")
+    st.text_area(
+        "Or edit it here. It is checked when you click outside the box.",
+        draft.source,
+        height=520,
+        key=text,
+        on_change=lambda: draft.replace(st.session_state[text]),
+    )
+    st.caption("A bank of your own items is looked for in the folder that holds the database.")
+
+
+def _review(draft: Draft) -> None:
+    study = _dealt(draft, site().store.path.parent)
+    with site().store.reading() as db:
+        outcome = outcome_of_saving(db, study)
+        recruited = recruitments(db).get(study.name)
+    st.text(f"About {study.minutes} minutes. Lists: {len(study.lists)}.")
+    for remark in outcome.advice:
+        note(remark, "warning")
+    note(outcome.sentence, "warning" if outcome.kind == "next" else "info")
+    if outcome.stored and recruited and recruited.study == outcome.stored.id:
+        st.html(f'<a class="yoked-link" href="{url("recruit")}">Recruit participants</a>')
+        st.session_state["study"] = outcome.stored.label
+    else:
+        _save_button(study, outcome)
+    _preview(outcome.stored or study)
+
+
+def _dealt(draft: Draft, folder: Path) -> Study:
+    """In the worker, since checking a researcher's own bank can take seconds."""
+    kept: Study | None = st.session_state.get("dealt")
+    if kept is None or kept.source != draft.source or st.session_state["dealt-as"] != draft.edition:
+        kept = site().worker.call(parse_study, draft.source, folder, draft.earlier)
+        st.session_state.update({"dealt": kept, "dealt-as": draft.edition})
+    return kept
+
+
+def _save_button(study: Study, outcome: Outcome) -> None:
+    label = {
+        "unchanged": f"Recruit to version {outcome.version}",
+        "next": f"Save as version {outcome.version}",
+    }.get(outcome.kind, "Save")
+    # The key holds the outcome, so a click counts only if what it will do is what was on show.
+    if st.button(label, f"save-{outcome.kind}-{outcome.version}", type="primary"):
+        with site().store.writing() as db:
+            if outcome_of_saving(db, study).kind != outcome.kind:
+                st.rerun()
+            saved = studies.save_study(db, study)
+            recruit_to(db, saved)
+        st.session_state["study"] = saved.label
+        del st.session_state["start"], st.session_state["draft"]
+        tell_next("studies", f"Saved. The study's link now leads to {saved.label}.")
+        st.rerun()
+    st.caption("The study's link will lead to this version. Reloading loses what is not saved.")
+
+
+def _preview(study: Study) -> None:
+    """Of a stored version as it is. Anything else is stored as a draft, on request."""
+    drafted: Study | None = st.session_state.get("previewed")
+    if not study.id and drafted and drafted.source == study.source:
+        study = drafted
+    if not study.id:
+        if st.button("Preview and print, without saving"):
+            with site().store.writing() as db:
+                st.session_state["previewed"] = studies.save_draft(db, study)
+            st.rerun()
+        return
+    with site().store.reading() as db:
+        key = studies.pilot_key(db, study.id)
+    query = urlencode({"study": download_label(study)})
+    tab_link("Open the preview", url(f"?pilot={key}"))
+    file_link("Download the ethics protocol", url(f"download/protocol.html?{query}"))
+    file_link("Download the study file", url(f"download/study.toml?{query}"))
+    st.caption("Previews count nowhere. The protocol opens in a browser, ready to print.")
