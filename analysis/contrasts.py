@@ -174,7 +174,7 @@ class Contrast:
             human_mean=_mean(people),
             verdict=self._verdict(gap, adjusted.p, equivalence),
             note=_joined(gap.note, _about_runs(side, runs)),
-            caution=None if gap.se is None else _caution(people.players, gap.items),
+            caution=None if gap.se is None else _caution(side, runs, people),
             equivalence=equivalence,
         )
 
@@ -220,7 +220,7 @@ def adjust(contrasts: Iterable[Contrast]) -> Adjustments:
 
 
 def _mean(scores: Scores) -> float | None:
-    return float(scores.item_means(scores.value).mean()) if scores.players else None
+    return float(scores.means.mean()) if scores.players else None
 
 
 def _about_runs(side: Side, scores: Scores) -> str | None:
@@ -230,9 +230,11 @@ def _about_runs(side: Side, scores: Scores) -> str | None:
     return f"With fewer than {ENOUGH_RUNS} runs, this describes {runs} and not the {side.kind}."
 
 
-def _caution(people: int, items: int) -> str | None:
-    few = [f"{people} people"] if people < ENOUGH_PEOPLE else []
-    few += [f"{items} items"] if items < ENOUGH_ITEMS else []
+def _caution(side: Side, runs: Scores, people: Scores) -> str | None:
+    few = [f"{people.players} people"] if people.players < ENOUGH_PEOPLE else []
+    few += [f"{len(people.items)} items"] if len(people.items) < ENOUGH_ITEMS else []
+    if side.kind == "model" and runs.identical:
+        few.append("one distinct score per item from all the runs")
     return f"With only {' and '.join(few)}, the interval may be too narrow." if few else None
 
 

@@ -107,7 +107,7 @@ class Comparison:
     """`higher` or `lower` where `p_holm` is below alpha."""
     note: str | None
     caution: str | None
-    """Set where a test rests on fewer people or items than it has been calibrated for."""
+    """Set where a test rests on few people, few items or identical runs."""
     equivalence: Equivalence | None
     apa: str = ""
     plain: str = ""

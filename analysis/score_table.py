@@ -1,5 +1,7 @@
 """Reads a table of scores from any task or tool."""
 
+import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -47,7 +49,8 @@ def read_scores(path: Path) -> Evidence:
         raise Refusal(f"{path}: it holds no scores.")
     items = pd.DataFrame(list(lines)).assign(score=pd.Series(scores, dtype=float))
     items["kind"] = items["player"].map({player: kind for player, (kind, _) in kinds.items()})
-    return _evidence(path, items, (_missing(empty),) if empty else ())
+    notes = [_missing(empty)] if empty else []
+    return _evidence(path, items, (*notes, *_lookalikes(items)))
 
 
 def _key(row: TableRow, named_tasks: bool) -> _Key:
@@ -56,7 +59,11 @@ def _key(row: TableRow, named_tasks: bool) -> _Key:
             raise row.refusal(f"{column} is empty. Fill it in on every row.")
     # A data frame writes run 2 as 2.0 once the people's runs are blank.
     run = row.text("run").removesuffix(".0") or "1"
-    return _Key(row.text("player"), run, row.text("task") or UNNAMED_TASK, row.text("item"))
+    # An accent can be stored in two ways that look the same.
+    player, task, item = (
+        unicodedata.normalize("NFC", row.text(column)) for column in ("player", "task", "item")
+    )
+    return _Key(player, run, task or UNNAMED_TASK, item)
 
 
 def _check_kind(row: TableRow, player: str, kinds: dict[str, tuple[str, int]]) -> None:
@@ -85,6 +92,21 @@ def _missing(lines: list[int]) -> str:
         return f"1 score is empty (line {lines[0]}), and is left out as missing."
     shown = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
     return f"{len(lines)} scores are empty (lines {shown}), and are left out as missing."
+
+
+def _lookalikes(items: pd.DataFrame) -> Iterator[str]:
+    """A slip of the keyboard would otherwise make a new person, task or item unnoticed."""
+    for column in ("player", "task", "item"):
+        seen: dict[str, str] = {}
+        for name in sorted(items[column].unique()):
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".,;")
+            first = seen.setdefault("".join(filter(str.isprintable, plain)).replace(" ", ""), name)
+            if first != name:
+                yield (
+                    f"The {column}s {first[:60]!r} and {name[:60]!r} look alike, but are counted "
+                    "apart. If they are the same, spell them the same."
+                )
+                break
 
 
 def _evidence(path: Path, items: pd.DataFrame, notes: tuple[str, ...]) -> Evidence:

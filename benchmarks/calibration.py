@@ -2,12 +2,14 @@
 
     python benchmarks/calibration.py [--studies N]
 
-Every score here is synthetic. It prints the table in docs/statistics.md, and then any design with
+Every score here is synthetic. It prints the tables in docs/statistics.md, and then any design with
 at least 8 people, 8 runs and 9 items that rejects a true null more than 7.5% of the time.
 """
 
 import argparse
 from dataclasses import dataclass
+from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 from scipy.special import expit
@@ -118,29 +120,49 @@ def simulate(random, design, score, effect, truth, studies):
     return np.mean(tested), np.mean(covered), np.mean(pooled)
 
 
+def rates(design, scores, studies):
+    """False positives, coverage and power, and then the pooled test's false positives and power."""
+    score = SCORES[scores]
+    random = np.random.default_rng([SEED, DESIGNS.index(design), list(SCORES).index(scores)])
+    false, _, pooled_false = simulate(random, design, score, 0, 0, studies)
+    truth = true_difference(random, design, score)
+    power, coverage, pooled_power = simulate(random, design, score, EFFECT, truth, studies)
+    return false, coverage, power, pooled_false, pooled_power
+
+
+def print_header(*names):
+    names = ["design", "people", "runs", "items (each)", "scores", *names]
+    print(f"\n| {' | '.join(names)} |\n" + "| --- " * len(names) + "|")
+
+
+def print_row(design, scores, found):
+    cells = [design.name, design.people, design.runs, f"{design.items} ({design.per_player})"]
+    cells += [scores, *(f"{share:.1%}" for share in found)]
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def without_the_thin_part(studies):
+    print_header("false positives", "coverage", "power")
+    with patch("analysis.stats.clustered.unseen_share", lambda side: 0.0):
+        for design, scores in product(DESIGNS, SCORES):
+            if design.name == "thin lists":
+                print_row(design, scores, rates(design, scores, studies)[:3])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--studies", type=int, default=4000, help="simulated studies per figure")
     studies = parser.parse_args().studies
-    print(
-        "| design | people | runs | items (each) | scores | false positives | coverage | power "
-        "| pooled t: false positives | pooled t: power |\n" + "| --- " * 10 + "|"
-    )
+    main_test = ["false positives", "coverage", "power"]
+    print_header(*main_test, "pooled t: false positives", "pooled t: power")
     over = []
-    for row, design in enumerate(DESIGNS):
-        for column, (name, score) in enumerate(SCORES.items()):
-            random = np.random.default_rng([SEED, row, column])
-            false, _, pooled_false = simulate(random, design, score, 0, 0, studies)
-            truth = true_difference(random, design, score)
-            power, coverage, pooled_power = simulate(random, design, score, EFFECT, truth, studies)
-            rates = " | ".join(f"{r:.1%}" for r in (false, coverage, power, pooled_false))
-            print(
-                f"| {design.name} | {design.people} | {design.runs} | {design.items} "
-                f"({design.per_player}) | {name} | {rates} | {pooled_power:.1%} |",
-                flush=True,
-            )
-            if design.people >= 8 and design.runs >= 8 and design.items >= 9 and false > LIMIT:
-                over.append(f"{design.name}, {name} ({false:.1%})")
+    for design, scores in product(DESIGNS, SCORES):
+        found = rates(design, scores, studies)
+        print_row(design, scores, found)
+        if design.people >= 8 and design.runs >= 8 and design.items >= 9 and found[0] > LIMIT:
+            over.append(f"{design.name}, {scores} ({found[0]:.1%})")
+    print("\nThe same thin lists, without the part for players that item means hide:")
+    without_the_thin_part(studies)
     print(f"\nOver {LIMIT:.1%} with 8 people, 8 runs and 9 items: {'; '.join(over) or 'none'}")
 
 

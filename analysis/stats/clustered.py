@@ -51,7 +51,7 @@ def mean(scores: Scores) -> Estimate:
     """The mean over items of the group's mean on each."""
     if not scores.players:
         return Estimate(None, note="There are no scores.")
-    return _estimate(scores.item_means(scores.value), [scores], "The scores")
+    return _estimate(scores.means, [scores], "The scores")
 
 
 def difference(model: Scores, people: Scores) -> Estimate:
@@ -63,7 +63,7 @@ def difference(model: Scores, people: Scores) -> Estimate:
     model, people = on_shared_items(model, people)
     if not model.players:
         return Estimate(None, note="The two sides have no item in common.")
-    by_item = model.item_means(model.value) - people.item_means(people.value)
+    by_item = model.means - people.means
     return _estimate(by_item, [model, people], "The differences")
 
 

@@ -60,7 +60,7 @@ def from_pilot(model: Scores, people: Scores) -> Pilot:
     if people.per_item.max() < 2:
         return Pilot(note="No two people answered the same item, so their spread is unknown.")
     (run, run_noise), (person, person_noise) = _variances(model), _variances(people)
-    by_item = model.item_means(model.value) - people.item_means(people.value)
+    by_item = model.means - people.means
     sampling = _sampling(model, run, run_noise) + _sampling(people, person, person_noise)
     item = max(float(by_item.var(ddof=1)) - sampling, 0)
     spreads = np.sqrt([person, person_noise, run, run_noise, item]).tolist()
@@ -101,7 +101,7 @@ def power(
     if design.people < 2 or design.runs < 1 or not 1 <= design.per_player <= design.items:
         note = "This needs two people, one run, and from one to all of the items for each player."
         return Power(design, note=note)
-    model, people = on_shared_items(_dealt(design.runs, design), _dealt(design.people, design))
+    model, people = on_shared_items(_dealt(design, people=False), _dealt(design, people=True))
     if len(model.items) < 2:
         return Power(design, note="The two sides would share fewer than two items.")
     if not (assumed.item_sd or assumed.person_sd or assumed.person_noise_sd):
@@ -130,12 +130,13 @@ def power_curve(
     return tuple(power(assumed, replace(design, people=n), alpha=alpha) for n in people)
 
 
-def _dealt(players: int, design: Design) -> Scores:
+def _dealt(design: Design, *, people: bool) -> Scores:
     """Windows on the items, evenly spaced round them, as a study deals its lists."""
+    players = design.people if people else design.runs
     player = np.repeat(np.arange(players), design.per_player)
     place = np.tile(np.arange(design.per_player), players)
     item = (player * max(design.items, players) // players + place) % design.items
-    return Scores.of(player, item, np.zeros(len(item)), people=False)
+    return Scores.of(player, item, np.zeros(len(item)), people=people)
 
 
 def _draw(

@@ -28,7 +28,7 @@ def split_half(scores: Scores) -> Reliability:
     if people < 3:
         note = "This needs three people, each with two items that somebody else answered too."
         return Reliability(people, note=note)
-    centred = scores.value - scores.item_means(scores.value)[scores.item_index]
+    centred = scores.value - scores.means[scores.item_index]
     odd = np.empty(len(centred))
     odd[scores.by_player] = (np.arange(len(centred)) - np.repeat(starts(counts), counts)) % 2
     first, second = (

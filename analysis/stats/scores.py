@@ -64,6 +64,14 @@ class Scores:
         """The order that puts each player's scores together, still sorted by item."""
         return np.argsort(self.player_index, kind="stable")
 
+    @cached_property
+    def _item_starts(self) -> Ints:
+        return starts(self.per_item)
+
+    @cached_property
+    def _player_starts(self) -> Ints:
+        return starts(self.per_player)
+
     @property
     def players(self) -> int:
         return len(self.per_player)
@@ -72,12 +80,23 @@ class Scores:
     def scale(self) -> float:
         return float(np.abs(self.value).max(initial=0))
 
+    @property
+    def identical(self) -> bool:
+        """Whether items were answered more than once, and never with two different scores."""
+        again = self.item[1:] == self.item[:-1]
+        return bool(again.any() and (self.value[1:] == self.value[:-1])[again].all())
+
+    @cached_property
+    def means(self) -> Floats:
+        """Of each item."""
+        return self.item_means(self.value)
+
     def item_means(self, values: Floats) -> Floats:
         """`values` is laid out as `value` is; leading axes hold separate data sets."""
-        return np.add.reduceat(values, starts(self.per_item), axis=-1) / self.per_item
+        return np.add.reduceat(values, self._item_starts, axis=-1) / self.per_item
 
     def player_sums(self, values: Floats) -> Floats:
-        return np.add.reduceat(values[..., self.by_player], starts(self.per_player), axis=-1)
+        return np.add.reduceat(values[..., self.by_player], self._player_starts, axis=-1)
 
     def residuals(self, values: Floats) -> Floats:
         """Each score less its item's mean, scaled up for the spread that the mean absorbed."""
@@ -88,7 +107,7 @@ class Scores:
 
 def starts(sizes: Ints) -> Ints:
     """Where each block begins, when blocks of these sizes are laid end to end."""
-    return np.cumsum(sizes) - sizes
+    return np.subtract(sizes.cumsum(), sizes)
 
 
 def on_shared_items(first: Scores, second: Scores) -> tuple[Scores, Scores]:

@@ -60,7 +60,7 @@ def single_case(model: Scores, people: Scores) -> SingleCase:
     n = people.players
     if n < 2:
         return SingleCase(note="This needs an item that the model and two people answered.")
-    case = float((model.item_means(model.value) - people.item_means(people.value)).mean())
+    case = float((model.means - people.means).mean())
     totals = people.player_sums(people.residuals(people.value))
     persons = np.sort(totals / people.per_player) * np.sqrt((n - 1) / n)
     dust = DUST * max(model.scale, people.scale)

@@ -23,7 +23,8 @@ def unseen_share(side: Scores) -> float:
     An item that one player answered shows none of it, and two items on which a player has two
     different partners show half.
     """
-    if side.players < (2 if side.people else ENOUGH_RUNS):
+    # Smaller samples are not calibrated, and their results say so.
+    if side.players < ENOUGH_RUNS:
         return 0.0
     n = side.per_item[side.item_index]
     alone = fsum(1 / side.per_item)

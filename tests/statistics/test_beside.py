@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.power import TTestIndPower, TTestPower
 
 from analysis.stats import consistency
@@ -16,7 +15,7 @@ from analysis.stats.power import Assumptions, Design, from_pilot, power, power_c
 from analysis.stats.reliability import split_half
 from analysis.stats.standing import single_case, superiority
 from analysis.stats.survival import kaplan_meier, rate
-from tests.statistics.scores import GAP, humans, noisy, runs
+from tests.statistics.scores import GAP, cohen, humans, noisy, runs
 
 
 def test_superiority_is_the_mean_of_mann_whitneys_share_over_items():
@@ -74,15 +73,6 @@ def test_a_rate_is_as_sure_as_its_independent_units():
     assert (low, high) == approx(tuple(stats.binomtest(40, 200).proportion_ci()), abs=0.002)
 
 
-def cohen(pairs):
-    kappas = []
-    for a, b in pairs:
-        counts = np.array([[np.sum((a == x) & (b == y)) for x in (0, 1)] for y in (0, 1)])
-        if counts.sum() > 1 and counts.diagonal().max() < counts.sum():
-            kappas.append(cohens_kappa(counts, return_results=False))
-    return approx((np.mean(kappas), len(kappas), None))
-
-
 @pytest.mark.parametrize("crowd", [1, 4, 1000])
 def test_error_consistency_is_cohens_kappa_on_what_each_pair_shared(crowd, monkeypatch):
     monkeypatch.setattr(consistency, "CROWD", crowd)
@@ -91,8 +81,8 @@ def test_error_consistency_is_cohens_kappa_on_what_each_pair_shared(crowd, monke
     table[:2], table[2] = 1, 0
     table[5:10, :4] = table[10:15, 4:] = table[15, 1:] = table[16, 7] = table[17] = GAP
     people, model = table[:20], table[20:]
-    assert astuple(within(Outcomes(people))) == cohen(combinations(people, 2))
-    assert astuple(between(Outcomes(people), Outcomes(model))) == cohen(product(people, model))
+    assert astuple(within(Outcomes(people)))[:2] == cohen(combinations(people, 2))
+    assert astuple(between(Outcomes(people), Outcomes(model)))[:2] == cohen(product(people, model))
     assert within(Outcomes(people[::-1])) == within(Outcomes(people))
 
 

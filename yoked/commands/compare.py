@@ -1,5 +1,6 @@
 """`yoked compare`."""
 
+import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -38,6 +39,8 @@ def compare(
     from analysis.report import build_report
     from analysis.summary import summary
 
+    # Scoring makes millions of small objects and no cycles, so looking for cycles is wasted time.
+    gc.disable()
     if table is None:
         from analysis.dataset import load_dataset
 
