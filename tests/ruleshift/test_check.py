@@ -122,6 +122,10 @@ def test_an_answer_that_is_not_shown_is_never_picked_out_of_a_sentence():
     assert score.measures["perseverative_errors"] is None
 
 
+def test_no_row_is_bad_for_lacking_our_fields():
+    assert {result.problems for result in check([without_our_fields(r) for r in ROWS])} == {()}
+
+
 def test_untagged_scenarios_can_be_shortened_but_not_lengthened():
     items, named = items_of([card_row()]), {"items": ["T1_S001"], "per_list": 1}
     ((short,),) = task(**named, phase1_length=3).deal(items, 1, 42)
@@ -164,6 +168,7 @@ PROCEDURAL = without_our_fields(ROWS[100])
         (PROCEDURAL, (*FIRST, "correct_answer"), "zebra", "but alphabetical gives"),
         (PROCEDURAL, (*SIXTH, "correct_answer"), "zebra", "but frequency gives"),
         (ROWS[0], (*FIRST, "tags", "color", 0), "puce", "disagrees with its tags"),
+        (without_our_fields(ROWS[50]), (*SIXTH, "correct_answer"), "puce", "but function gives"),
         (ROWS[0], (*FIRST, "tags"), None, "its tags do not give the shape"),
         (ROWS[0], (*FIRST, "options", 0), None, "its options are not the values"),
         (ROWS[0], ("examples", 1, "correct_answer"), "puce", "example 2: correct_answer"),

@@ -57,8 +57,7 @@ def _duplicates(row: Row, number: int, seen: dict[Hashable, int]) -> Iterator[st
 
 def _make_typed(row: Row) -> None:
     """Drops options that no tags vouch for, and spells each answer as the trial does."""
-    for trial in trials_of(row):
-        assert isinstance(trial, dict)
+    for trial in (trial for phase in PHASES for trial in row[phase]):
         trial.pop("options", None)
         spelling = {
             t.casefold(): t for item in trial["item_description"] for t in stimuli.terms(item)

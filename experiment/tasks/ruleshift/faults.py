@@ -34,9 +34,12 @@ def faults(row: Row) -> Iterator[str]:
     yield from _counts(row)
     named = [(f"example {n}", False, trial) for n, trial in enumerate(row.get("examples", ()), 1)]
     named += [(f"trial {t['trial_num']}", p != PHASES[0], t) for p in PHASES for t in row[p]]
+    places = [stimuli.answer_place(row[phase]) for phase in PHASES[:2]]
     for name, shifted, trial in named:
-        found = _trial(row, trial, shifted) or (_tagged if tagged else _untagged)(
-            domain, trial, shifted
+        found = _trial(row, trial, shifted) or (
+            _tagged(domain, trial, shifted)
+            if tagged
+            else _untagged(domain, trial, shifted, places[shifted])
         )
         if found:
             yield f"{name}: {found}"
@@ -108,22 +111,19 @@ def _tagged(domain: Domain, trial: Row, shifted: bool) -> str | None:
     return None
 
 
-def _untagged(domain: Domain, trial: Row, shifted: bool) -> str | None:
+def _untagged(domain: Domain, trial: Row, shifted: bool, place: int | None) -> str | None:
     """A tie is let pass, since the card's harder scenarios are meant to be ambiguous."""
     items = [item.casefold() for item in trial["item_description"]]
-    answer = trial["correct_answer"].casefold()
-    places = stimuli.columns(items)
-    holding = [column for column in places if answer in column]
+    columns = stimuli.columns(items)
+    if domain is PERCEPTUAL and len(columns) > 1:
+        place = (place or 1) if shifted else 0  # the shape is an item's last word
     if domain is PROCEDURAL:
         found = stimuli.commonest(items) if shifted else [min(items)]
-    elif domain is PERCEPTUAL and len(places) > 1:
-        colours = [column for column in places[1:] if answer in column] or places[1:]
-        found = stimuli.commonest(colours[0] if shifted else places[0])
-    elif holding:
-        found = stimuli.commonest(holding[0])
+    elif place is not None and place < len(columns):
+        found = stimuli.commonest(columns[place])
     else:
         return None  # a bare noun does not show its category or function
-    return None if answer in found else _wrong_answer(trial, found)
+    return None if trial["correct_answer"].casefold() in found else _wrong_answer(trial, found)
 
 
 def _wrong_answer(trial: Row, found: list[str]) -> str:

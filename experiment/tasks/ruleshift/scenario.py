@@ -7,7 +7,7 @@ from functools import cached_property
 from experiment.tasks.base import Item, Row, Trial
 from experiment.tasks.ruleshift.domains import DOMAINS, PHASES, PROCEDURAL, prompt, question_of
 from experiment.tasks.ruleshift.reading import read_open, read_value
-from experiment.tasks.ruleshift.stimuli import columns, commonest, earliest, terms
+from experiment.tasks.ruleshift.stimuli import answer_place, columns, commonest, earliest, terms
 from experiment.tasks.ruleshift.trials import candidates
 
 OLD_RULE, NEW_RULE, DISTRACTOR = "old_rule", "new_rule", "distractor"
@@ -134,16 +134,7 @@ class Scenario(Item):
 
     @cached_property
     def _answer_places(self) -> list[int | None]:
-        found = [
-            [
-                place
-                for trial in self.row[phase]
-                for place, column in enumerate(columns(trial["item_description"]))
-                if trial["correct_answer"] in column
-            ]
-            for phase in PHASES[:2]
-        ]
-        return [max(places, key=places.count, default=None) for places in found]
+        return [answer_place(self.row[phase]) for phase in PHASES[:2]]
 
 
 def read_scenario(row: Row) -> Scenario:

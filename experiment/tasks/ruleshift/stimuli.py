@@ -1,8 +1,10 @@
-"""What can be worked out from a trial's items as they are shown, with no tags and no answer."""
+"""What can be worked out from items as they are shown, with no tags."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+
+from experiment.tasks.base import Row
 
 _TERM = re.compile(r"\w+(?:[-'’]\w+)*")
 
@@ -28,6 +30,17 @@ def earliest(items: Sequence[str]) -> list[str]:
 def columns(items: Sequence[str]) -> list[tuple[str, ...]]:
     """The items' last words, then their last but one, and so on while every item has one."""
     return list(zip(*(reversed(terms(item)) for item in items), strict=False))
+
+
+def answer_place(trials: Sequence[Row]) -> int | None:
+    """The one of `columns` that holds the answer on most of these trials, if any does."""
+    holding = Counter(
+        place
+        for trial in trials
+        for place, column in enumerate(columns(trial["item_description"]))
+        if trial["correct_answer"].casefold() in map(str.casefold, column)
+    )
+    return next((place for place, n in holding.most_common(1) if 2 * n > len(trials)), None)
 
 
 def leaders(items: Sequence[str]) -> list[list[str]]:
