@@ -78,6 +78,7 @@ def test_records_of_lists_and_parquet_values_give_the_same_row():
         "created_at": datetime.datetime(2026, 4, 3),
         "human_baseline_RAL": 1.7999999523162842,
         "task": 1.0,
+        "phase2_rule": " Color",
         "target_category": None,
         "total_trials": float("nan"),
     }

@@ -66,7 +66,7 @@ class _Record(BaseModel):
 
 
 class _Example(_Record):
-    rule: Trimmed
+    rule: Annotated[Trimmed, Lowered]
     prompt: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
     item_description: list[Words] = Field(min_length=2, max_length=20)
     correct_answer: Words
@@ -87,9 +87,9 @@ class _Scenario(_Record):
     scenario_id: Trimmed
     task: int
     task_name: Annotated[Literal["perceptual", "semantic", "procedural"], Lowered]
-    domain: Trimmed
-    phase1_rule: Trimmed
-    phase2_rule: Trimmed
+    domain: Annotated[Trimmed, Lowered]
+    phase1_rule: Annotated[Trimmed, Lowered]
+    phase2_rule: Annotated[Trimmed, Lowered]
     shift_type: Trimmed
     cv_split: Literal["A", "B"]
     difficulty: Annotated[Literal["easy", "medium", "hard"], Lowered]
