@@ -1,7 +1,6 @@
 """One import, all or nothing: it reads and checks everything, and only then writes."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,14 +12,13 @@ from experiment.importers.catalogue import Catalogue
 from experiment.importers.merging import merge_runs
 from experiment.importers.packs import STUDY
 from experiment.importers.planning import check_batch, plan_runs
+from experiment.importers.snapshots import intended_study, snapshot
 from experiment.importers.sources import Found, find_sources, read_sources
 from experiment.importers.storing import store_plans
 from experiment.importers.summary import Summary, summarise
 from experiment.importers.tables import check_options
 from experiment.store.database import Store
-from experiment.store.schema import migrations
-from experiment.store.studies import find_study, save_study, stored_studies, use_study
-from experiment.study.design import Study
+from experiment.store.studies import save_study, stored_studies
 
 
 def import_files(
@@ -46,12 +44,12 @@ def import_files(
 def _import(
     database: Path, choice: str | None, sources: Sequence[Found], options: Options, dry_run: bool
 ) -> Summary:
-    with _snapshot(database) as db:
-        study = _study(db, choice or _packed_study(db, sources))
+    with snapshot(database) as db:
+        study = intended_study(db, choice or _packed_study(db, sources))
     catalogue = Catalogue(study)
     batch = read_sources(sources, options, catalogue)
     check_batch(batch)
-    with _snapshot(database) as db:
+    with snapshot(database) as db:
         merges = merge_runs(db, study, list(batch.runs.values()))
     plans = plan_runs(merges, catalogue, batch)
     stored = bool(plans) and not dry_run
@@ -72,32 +70,3 @@ def _packed_study(db: Database, sources: Sequence[Found]) -> str | None:
             "name one study for all with --study."
         )
     return str(files[0]) if files else None
-
-
-def _study(db: Database, choice: str | None) -> Study:
-    """The study that a writing command would use. One that is not stored yet has the id 0."""
-    try:
-        return find_study(db, choice)
-    except Refusal:
-        if choice is None and stored_studies(db):
-            raise
-    with _blank() as blank:
-        new = use_study(blank, choice)
-    return Study(new.spec, new.source, new.lists, new.items)
-
-
-@contextmanager
-def _snapshot(database: Path) -> Iterator[Database]:
-    if database.exists():
-        with Store(database) as store, store.reading() as db:
-            yield db
-    else:
-        with _blank() as db:
-            yield db
-
-
-@contextmanager
-def _blank() -> Iterator[Database]:
-    with Database(memory=True, execute_plugins=False) as db:
-        migrations.apply(db)
-        yield db

@@ -69,18 +69,18 @@ def _stays_inside(name: str) -> bool:
     return not any(path.anchor or ".." in path.parts for path in paths)
 
 
-def read_pack(pack: Pack, options: Options, catalogue: Catalogue, batch: Batch) -> None:
+def read_pack(pack: Pack, catalogue: Catalogue, batch: Batch) -> None:
     if (pack.folder / PLAYERS).is_file():
-        _read_players(pack, options, batch)
-    read_responses(pack.folder / TRIALS, options, catalogue, batch, PACK)
+        _read_players(pack, batch)
+    read_responses(pack.folder / TRIALS, Options(), catalogue, batch, PACK)
 
 
-def _read_players(pack: Pack, options: Options, batch: Batch) -> None:
+def _read_players(pack: Pack, batch: Batch) -> None:
     optional = ["run", "condition", "list", "status", *_CONDUCT]
     table = read_table(pack.folder / PLAYERS, ["player", "kind"], optional)
     statuses = [status for status in get_args(Status) if status != "withdrawn"]
     for row in table.rows:
-        cells = Cells(row, options.constants)
+        cells = Cells(row, {})
         if (status := cells.text("status").casefold()) and status not in statuses:
             raise row.refusal(f"status {status[:40]!r} is not known. {suggest(status, statuses)}")
         run = cells.run(batch, cells.where)

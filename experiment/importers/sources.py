@@ -1,15 +1,28 @@
 """Tells what each path is, and hands it to its reader."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from experiment.errors import Refusal
-from experiment.files.archives import read_archive
+from experiment.files.archives import Archive, is_archive, read_archive
+from experiment.files.records import require_readable, scan_records
+from experiment.files.text import decode, plain_newlines, read_bytes
 from experiment.importers.batch import Batch, Options
 from experiment.importers.catalogue import Catalogue
+from experiment.importers.logs import inspect_ai, lm_eval, verifiers
+from experiment.importers.logs.cues import Cues
+from experiment.importers.logs.gathering import gather
+from experiment.importers.logs.samples import Log, as_object
 from experiment.importers.packs import PACK, TRIALS, Pack, pack_at, read_pack, unpack
 from experiment.importers.tables import TABLE, read_responses
+
+COMPANION = "a log's settings"
+
+_LOGS_IN_A_FOLDER = ("*.eval", "*.json", "results.jsonl", "traces.jsonl", "samples_*.jsonl")
+_JSON = re.compile(r"\s*[{\[]\s*[\"{]")
 
 
 @dataclass(frozen=True)
@@ -24,12 +37,13 @@ def find_sources(paths: Sequence[Path], scratch: Path) -> Iterator[Found]:
         if pack := pack_at(path):
             yield Found(path, pack)
         elif path.is_dir():
-            raise Refusal(f"{path}: this folder has no {TRIALS}. Name the files in it.")
+            logs = sorted(file for pattern in _LOGS_IN_A_FOLDER for file in path.glob(pattern))
+            if not logs:
+                raise Refusal(f"{path}: this folder holds no log and no {TRIALS}. Name its files.")
+            yield from map(Found, logs)
         elif path.suffix.lower() == ".zip":
             if (pack := unpack(read_archive(path), scratch / f"{number}.zip")) is None:
-                raise Refusal(
-                    f"{path}: this zip is not one paper pack. Unpack it, and name its files."
-                )
+                raise Refusal(f"{path}: this is not one paper pack. Unzip it, and name its files.")
             yield Found(path, pack)
         else:
             yield Found(path)
@@ -37,10 +51,59 @@ def find_sources(paths: Sequence[Path], scratch: Path) -> Iterator[Found]:
 
 def read_sources(sources: Sequence[Found], options: Options, catalogue: Catalogue) -> Batch:
     batch = Batch()
+    cues = cache(partial(Cues, catalogue))
     for source in sources:
-        if source.pack:
-            read_pack(source.pack, options, catalogue, batch)
-        else:
-            read_responses(source.path, options, catalogue, batch)
-        batch.formats[str(source.path)] = PACK if source.pack else TABLE
+        path = source.path
+        # A pack's trial table that the user maps or overrides is a table like any other.
+        if source.pack and (source.pack.whole or not (options.columns or options.constants)):
+            read_pack(source.pack, catalogue, batch)
+            form = PACK
+        elif isinstance(found := _recognise(path), Log):
+            gather(found, path, options, cues, batch)
+            form = found.tool
+        elif (form := found) == TABLE:
+            read_responses(path, options, catalogue, batch)
+        batch.formats[str(path)] = form
+    _check_use(batch, options)
     return batch
+
+
+def _recognise(path: Path) -> Log | str:
+    """The log that a file holds, or else what kind of file it is. Its content decides."""
+    data = read_bytes(path)
+    if is_archive(data) or path.suffix.lower() == ".eval":
+        return inspect_ai.read_eval(Archive(data, path), path) or TABLE
+    text = decode(data, path)
+    if not _JSON.match(text):
+        return TABLE
+    records = require_readable(scan_records(plain_newlines(text), path), path)
+    first = as_object(records[0].value)
+    if verifiers.is_companion(first) or lm_eval.is_companion(first):
+        return COMPANION
+    return (
+        inspect_ai.read_document(first, path)
+        or verifiers.read_records(records, path)
+        or lm_eval.read_records(records, path)
+        or TABLE
+    )
+
+
+def _check_use(batch: Batch, options: Options) -> None:
+    """An option that was silently ignored would store responses under a name nobody meant."""
+    forms = set(batch.formats.values())
+    logs = forms - {TABLE, PACK, COMPANION}
+    if forms == {COMPANION}:
+        raise Refusal(
+            f"{next(iter(batch.formats))}: this holds a run's settings and totals, and no replies. "
+            "Import the .jsonl file beside it (lm-evaluation-harness writes it with --log_samples)."
+        )
+    if not logs and (options.player or options.first_run != 1):
+        raise Refusal("--player and --first-run are for logs. For a table, use --set player=NAME.")
+    unused = set(options.constants) - ({"condition"} if logs else set())
+    if TABLE not in forms and (unused or options.columns or options.renumber):
+        raise Refusal(
+            "--map, --set and --renumber are for response tables, and none of these files is one. "
+            "A log takes --player, --first-run and --set condition=NAME."
+        )
+    if not batch.runs:
+        raise Refusal(f"{', '.join(batch.formats)}: nothing matched from an item's first trial on.")

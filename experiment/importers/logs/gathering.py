@@ -1,0 +1,88 @@
+"""Turns a log's samples into runs of its model."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from experiment.errors import Refusal
+from experiment.importers.batch import Batch, Given, ItemKey, Options, Run, Who
+from experiment.importers.logs.cues import Cues
+from experiment.importers.logs.matching import Match, match
+from experiment.importers.logs.samples import NO_REPLY, Log, Sample
+
+Trials = dict[int, Given]
+
+
+def gather(
+    log: Log, path: Path, options: Options, cues: Callable[[str], Cues], batch: Batch
+) -> None:
+    """`cues` gives the items under a condition. A log that holds none of them is refused."""
+    gathered: dict[tuple[int, ItemKey], Trials] = {}
+    conditions: dict[int, str] = {}
+    problems: Counter[str] = Counter()
+    for sample in log.samples:
+        condition = options.constants.get("condition") or sample.condition
+        matched = _match(sample, cues(condition), batch)
+        if problem := _keep(sample, matched, gathered) or matched.problem:
+            batch.skip(sample.where, problem)
+            problems[problem] += 1
+        if matched.replies:
+            conditions[sample.repeat] = condition
+    if not gathered:
+        raise _nothing_matched(log, path, problems, cues("").catalogue.study.label)
+    for (repeat, key), trials in gathered.items():
+        for trial, given in _up_to_a_gap(trials, batch):
+            run = _run(log, path, options, repeat, batch)
+            run.state("condition", conditions[repeat], given.where)
+            batch.add(run, key, trial, given)
+    if log.note:
+        batch.note(log.note)
+
+
+def _match(sample: Sample, cues: Cues, batch: Batch) -> Match:
+    # All of a failed sample goes, even its earlier trials: the tool's retry will start it afresh.
+    if failure := sample.failure or (None if sample.turns() else NO_REPLY):
+        return Match(problem=failure)
+    matched = match(sample, cues)
+    if matched.by_id_alone:
+        batch.note("Some samples were matched by id alone: their prompts lack the item's text.")
+    return matched
+
+
+def _keep(
+    sample: Sample, matched: Match, gathered: dict[tuple[int, ItemKey], Trials]
+) -> str | None:
+    """Keeps a sample's replies, or says why not."""
+    if any(trial in gathered.get((sample.repeat, key), ()) for key, trial in matched.replies):
+        return "an earlier sample of the same run has the same trial"
+    for (key, trial), reply in matched.replies.items():
+        gathered.setdefault((sample.repeat, key), {})[trial] = Given(sample.where, reply)
+    return None
+
+
+def _up_to_a_gap(trials: Trials, batch: Batch) -> Iterator[tuple[int, Given]]:
+    beyond = []
+    for expected, (trial, given) in enumerate(sorted(trials.items()), 1):
+        if trial == expected:
+            yield trial, given
+        else:
+            beyond.append(given.where)
+    for where in dict.fromkeys(beyond):
+        batch.skip(where, "an earlier trial of its item is missing")
+
+
+def _run(log: Log, path: Path, options: Options, repeat: int, batch: Batch) -> Run:
+    if not (player := (options.player or log.model or "").strip()):
+        raise Refusal(f"{path}: {log.unnamed}. Name the player with --player.")
+    run = batch.run(Who("model", player, options.first_run + repeat - 1), str(path))
+    run.files[path.name] = log.tool
+    run.state("temperature", log.temperature, str(path))
+    return run
+
+
+def _nothing_matched(log: Log, path: Path, problems: Counter[str], study: str) -> Refusal:
+    why = "; ".join(f"{count:,} because {reason}" for reason, count in problems.most_common())
+    return Refusal(
+        f"{path}: nothing matched the items of {study} or a shipped bank. "
+        + (f"Samples left out: {why}." if why else f"This {log.tool} log holds no samples.")
+    )

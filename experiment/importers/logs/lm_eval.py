@@ -1,0 +1,88 @@
+"""lm-evaluation-harness's logs: `samples_TASK_TIME.jsonl` beside its `results_TIME.json`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from experiment.errors import Refusal
+from experiment.files.records import Record, parse_json, place, read_json
+from experiment.importers.logs.samples import (
+    Log,
+    Message,
+    Sample,
+    as_list,
+    as_name,
+    as_object,
+    messages_of,
+    temperature_in,
+)
+
+TOOL = "lm-evaluation-harness"
+
+_TIME = re.compile(r"_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl$")
+_MODEL_ARGUMENT = re.compile(r"(?:^|,)\s*(?:pretrained|model)=([^,]+)")
+
+
+def read_records(records: Sequence[Record], path: Path) -> Log | None:
+    first = as_object(records[0].value)
+    if not {"doc_id", "doc", "resps"} <= set(first):
+        return None
+    return Log(
+        TOOL,
+        _model(path),
+        _samples(records, path),
+        temperature_in(_request(first)[1]),
+        unnamed="its model is named in the results file of the same run, which is not beside it",
+        note=f"{TOOL} does not record whether a reply was cut off, so all are scored as they are.",
+    )
+
+
+def is_companion(document: Mapping[str, Any]) -> bool:
+    return {"results", "configs"} <= set(document)
+
+
+def _model(path: Path) -> str | None:
+    if not (time := _TIME.search(path.name)):
+        return None
+    # An --output_path that ends in .json takes the place of `results`.
+    found = sorted(path.parent.glob(f"*_{time[1]}.json"))
+    results = as_object(read_json(found[0])) if found else {}
+    arguments = _MODEL_ARGUMENT.search(str(as_object(results.get("config")).get("model_args")))
+    return as_name(results.get("model_name")) or (arguments[1] if arguments else None)
+
+
+def _samples(records: Sequence[Record], path: Path) -> Iterator[Sample]:
+    first_filter = as_object(records[0].value).get("filter")
+    for record in records:
+        row, where = as_object(record.value), place(path, record.line)
+        if row.get("filter") != first_filter:
+            continue  # Each filter logs the same raw replies again.
+        prompt, fields = _prompt(_request(row)[0]), as_object(row.get("doc"))
+        replies = as_list(next(iter(as_list(row.get("resps"))), None))
+        if not replies or not all(isinstance(reply, str) for reply in replies):
+            yield Sample(where, 1, prompt, fields, "it holds likelihoods and no reply")
+            continue
+        for repeat, reply in enumerate(replies, 1):
+            yield Sample(where, repeat, [*prompt, Message("assistant", reply, True)], fields)
+
+
+def _request(row: Mapping[str, Any]) -> tuple[object, object]:
+    """The first request's prompt and settings. Older versions wrote them as a plain list."""
+    arguments = row.get("arguments")
+    if isinstance(arguments, list):
+        prompt, settings, *_ = [*as_list(next(iter(arguments), None)), None, None]
+        return prompt, settings
+    named = as_object(as_object(arguments).get("gen_args_0"))
+    return named.get("arg_0"), named.get("arg_1")
+
+
+def _prompt(logged: object) -> list[Message]:
+    """For a chat server, the prompt is its messages as JSON text, often in a list of one."""
+    if isinstance(logged, list) and len(logged) == 1 and isinstance(logged[0], str):
+        logged = logged[0]
+    if isinstance(logged, str) and logged.startswith("[{"):
+        with suppress(Refusal):
+            logged = parse_json(logged, "the prompt")
+    return messages_of(logged, generated=False)
