@@ -1,5 +1,6 @@
 """A study's stored responses, scored and laid out as tidy frames."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +25,18 @@ _PLAYER = [
 ]
 _TRIAL = ["trial", "response", "reading", "correct", "rt_ms", "input", "interrupted"]
 _QUESTION = ["task", "block", "question", "response", "reading"]
+
+# A large study has millions of responses, so each query takes only the columns that it needs.
+_TEXTS = """select task, item, response from responses
+    where session = ? and item is not null order by step"""
+_ASIDES = """select task, block, question, response from responses
+    where session = ? and item is null order by step"""
+# A step that was on the screen before a reload can be answered at once with no carelessness.
+_FAST_SHARE = """select avg(rt_ms < ?) from responses
+    where session = ? and item is not null and not interrupted"""
+
+_Aside = tuple[str | None, str, str | None, str]
+"""A row of `_ASIDES`: a response that is not to a scored trial."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +70,7 @@ class Played:
 
     @property
     def what(self) -> dict[str, Any]:
-        values = [self.task, self.item.id, self.item.facet, self.item.difficulty, self.position]
-        return dict(zip(WHAT, values, strict=True))
+        return _what(self.task, self.item, self.position)
 
 
 def counted_sessions(db: Database, study: Study) -> list[Session]:
@@ -93,15 +105,14 @@ def load_dataset(db: Database, study: Study) -> Dataset:
     logged = _logged(db, study)
     for session in counted_sessions(db, study):
         who = _who(study, session)
-        responses = responses_of(db, session.id)
-        for played in played_items(study, session, responses):
-            measures = played.score.measures
-            items.append({**who, **played.what, "finished": bool(measures), **(measures or {})})
+        for what, score in _scores(db, study, session):
+            measures = score.measures
+            items.append({**who, **what, "finished": bool(measures), **(measures or {})})
             if measures:
-                by_session = outcomes.setdefault((played.task, played.item.id), {})
-                by_session[session.id] = played.score.outcomes
-        questions += [who | answer for answer in _answers(study, session, responses)]
-        players.append(who | _conduct(study, session, responses) | logged.get(session.id, {}))
+                outcomes.setdefault((what["task"], what["item"]), {})[session.id] = score.outcomes
+        asides = db.execute(_ASIDES, [session.id]).fetchall()
+        questions += [who | answer for answer in _answers(study, session, asides)]
+        players.append(who | _conduct(db, study, session, asides) | logged.get(session.id, {}))
     measured = _names(study, "measures")
     item_frame = pd.DataFrame(items, columns=[*WHO, *WHAT, "finished", *measured])
     item_frame = item_frame.astype(dict.fromkeys(measured, float) | {"finished": bool})
@@ -146,26 +157,38 @@ def _who(study: Study, session: Session) -> dict[str, Any]:
     return dict(zip(WHO, values, strict=True))
 
 
-def _answers(
-    study: Study, session: Session, responses: Sequence[StoredResponse]
-) -> Iterator[dict[str, Any]]:
+def _what(task: str, item: Item, position: int) -> dict[str, Any]:
+    return dict(zip(WHAT, [task, item.id, item.facet, item.difficulty, position], strict=True))
+
+
+def _scores(db: Database, study: Study, session: Session) -> Iterator[tuple[dict[str, Any], Score]]:
+    texts: dict[tuple[str, str], list[str]] = {}
+    for name, item_id, text in db.execute(_TEXTS, [session.id]):
+        texts.setdefault((name, item_id), []).append(text)
+    condition, begun = condition_of(study, session), Counter[str]()
+    for (name, item_id), given in texts.items():
+        begun[name] += 1
+        item = study.items[name][item_id]
+        yield _what(name, item, begun[name]), study.task(name, condition).score(item, given)
+
+
+def _answers(study: Study, session: Session, asides: Sequence[_Aside]) -> Iterator[dict[str, Any]]:
     blocks = protocol_of(study, session).blocks if session.list else ()
     asked = {(block.name, q.name): q for block in blocks for q in block.questions}
-    for given in responses:
-        if given.question is not None:
-            question = asked.get((given.block, given.question))
-            reading = question.read(given.response) if question else None
-            values = [given.task, given.block, given.question, given.response, reading]
-            yield dict(zip(_QUESTION, values, strict=True))
+    for task, block, name, text in asides:
+        if name is not None:
+            question = asked.get((block, name))
+            reading = question.read(text) if question else None
+            yield dict(zip(_QUESTION, [task, block, name, text, reading], strict=True))
 
 
-def _conduct(study: Study, session: Session, responses: Sequence[StoredResponse]) -> dict[str, Any]:
+def _conduct(
+    db: Database, study: Study, session: Session, asides: Sequence[_Aside]
+) -> dict[str, Any]:
     history: dict[str, list[str]] = {}
-    for given in responses:
-        history.setdefault(given.block, []).append(given.response)
-    # A step that was on the screen before a reload can be answered at once with no carelessness.
-    times = [r.rt_ms for r in responses if r.item and r.rt_ms is not None and not r.interrupted]
-    fast = sum(time < study.spec.exclusions.fast_ms for time in times)
+    for _, block, _, text in asides:
+        history.setdefault(block, []).append(text)
+    (fast,) = db.execute(_FAST_SHARE, [study.spec.exclusions.fast_ms, session.id]).fetchone()
     sat = session.kind == "human" and not session.imported
     lasted = datetime.fromisoformat(session.seen_at) - datetime.fromisoformat(session.started_at)
     return {
@@ -178,9 +201,7 @@ def _conduct(study: Study, session: Session, responses: Sequence[StoredResponse]
         "data_use_confirmed": KEEP in history.get(DEBRIEF, ()) if sat else None,
         "comprehension_failed": bool(session.list)
         and protocol_of(study, session).failed_check(history),
-        "fast_share": fast / len(times)
-        if times and session.kind in ("human", "simulated")
-        else None,
+        "fast_share": fast if session.kind in ("human", "simulated") else None,
         **dict.fromkeys(("away_seconds", "pastes", "resumes"), 0 if sat else None),
     }
 
