@@ -45,6 +45,8 @@ def _result(result: MeasureResult, alpha: float) -> Iterator[str]:
         yield f"  The quoted figure, {result.reference:g}, was not measured on these items."
     if result.primary or not result.facet:
         yield from (f"  {line}" for line in _findings(result))
+    else:
+        yield from (f"  {line}" for line in _limits(result))
 
 
 def _table(result: MeasureResult, alpha: float) -> list[list[str]]:
@@ -84,6 +86,20 @@ def _findings(result: MeasureResult) -> Iterator[str]:
         models = "".join(f"; with {name} {number(k)}" for name, k in kappas.human_model.items())
         own = f"with each other {number(kappas.human_human)}"
         yield f"Error consistency (kappa) of {result.groups[0].name}: {own}{models}."
+
+
+def _limits(result: MeasureResult) -> Iterator[str]:
+    """Each note or caution once, after the names that it applies to."""
+    compared = [found for found in result.comparisons if found.difference is not None]
+    remarks = [(group.name, group.note) for group in result.groups]
+    remarks += [
+        (found.model, remark) for found in compared for remark in (found.note, found.caution)
+    ]
+    names: dict[str, list[str]] = {}
+    for name, remark in dict.fromkeys(remarks):
+        if remark:
+            names.setdefault(remark, []).append(name)
+    return (f"{', '.join(who)}: {remark}" for remark, who in names.items())
 
 
 def _brief(found: Comparison) -> str:

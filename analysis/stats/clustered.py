@@ -81,7 +81,7 @@ def _estimate(by_item: Floats, sides: Sequence[Scores], subject: str) -> Estimat
         return Estimate(value, items, players, note=note)
     se, df = standard_error(by_item, [(side, side.value) for side in sides])
     if se <= dust:
-        note = f"{subject} do not vary from item to item, so there is no interval or test."
+        note = f"{subject} do not vary from item to item, so their mean has no interval."
         return Estimate(value, items, players, note=note)
     return Estimate(value, items, players, float(se), float(df))
 

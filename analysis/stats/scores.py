@@ -107,7 +107,8 @@ class Scores:
 
 def starts(sizes: Ints) -> Ints:
     """Where each block begins, when blocks of these sizes are laid end to end."""
-    return np.subtract(sizes.cumsum(), sizes)
+    ends: Ints = sizes.cumsum()
+    return ends - sizes
 
 
 def on_shared_items(first: Scores, second: Scores) -> tuple[Scores, Scores]:

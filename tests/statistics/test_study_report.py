@@ -179,6 +179,9 @@ def test_flagged_players_are_counted_and_the_result_repeated_without_them(report
     result = applied.find("ruleshift:ral")
     assert (result.groups[0].players, result.other_exclusions.groups[0].players) == (17, 18)
     assert "The main results leave out flagged players." in summary(applied)
+    assert "stand-in, random: With only 3 items, the interval may be too narrow." in summary(
+        applied
+    )
 
 
 def test_the_order_of_sessions_changes_no_number(lab, report, tmp_path):
