@@ -26,7 +26,7 @@ export async function open(data) {
   document.body.append(frame.root);
   addEventListener("keydown", hearKey, true);
   frame.root.addEventListener("keydown", (event) => event.stopPropagation()); // Streamlit's hot keys
-  addEventListener("paste", () => attention.note("paste"), true);
+  addEventListener("paste", () => attention.note("paste"));
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   attention.watch({ left: () => (showing.interrupted = true), back: catchUp });
   inTurn(async () => {
@@ -89,18 +89,16 @@ function show(reply, { reloaded = false } = {}) {
     onKey: (handler) => now.keys.push(handler),
     draft,
     keepDraft: () => underWay && memory.keep("draft", { step: reply.step, draft }),
-    // Pasting is heard for every screen, and counts once.
-    note: (kind) => window.event?.type === "paste" || attention.note(kind),
+    note: attention.note,
   };
+  // Trials in a row keep their scroll position, so that the stimulus stays where the eye is.
+  const inARow = reply.screen === frame.main.dataset.screen && !["notice", "question"].includes(reply.screen);
   frame.update(reply);
   frame.main.replaceChildren(screens[reply.screen].render(reply.view, stage));
   frame.main.className = "";
   frame.main.dataset.screen = reply.screen;
   frame.main.dataset.step = reply.step ?? "";
-  if (reply.screen !== frame.main.previousScreen || ["notice", "question"].includes(reply.screen)) {
-    frame.root.scrollTop = 0;
-  }
-  frame.main.previousScreen = reply.screen;
+  if (!inARow) frame.root.scrollTop = 0;
   focusOn(frame.main);
   requestAnimationFrame((time) => {
     now.onset = time;
@@ -110,7 +108,8 @@ function show(reply, { reloaded = false } = {}) {
 
 function focusOn(main) {
   const target = main.querySelector("[autofocus]") ?? main.querySelector("h1, h2") ?? main;
-  if (target.tabIndex < 0) target.tabIndex = -1;
+  // On a page with no controls, the keyboard needs something to rest on in order to scroll.
+  if (target.tabIndex < 0) target.tabIndex = main.querySelector("button, a, input, textarea") ? -1 : 0;
   if (!frame.dialog.open) target.focus({ preventScroll: true });
 }
 

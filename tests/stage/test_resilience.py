@@ -1,0 +1,92 @@
+"""Whatever happens to the page or the server, the participant is back at the same trial."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import Stage
+
+
+def first_option(stage):
+    return stage.page.locator("[data-response]").first
+
+
+def test_a_refresh_and_the_back_button_return_to_the_same_trial(page, at_trial, server, newest):
+    stage = at_trial(page)
+    stage.press("1")
+    shown = stage.main.inner_text()
+    page.reload()
+    assert (stage.step, stage.main.inner_text()) == ("4", shown)
+    page.goto(server.url + "sign-in")
+    page.go_back()
+    assert (stage.step, stage.main.inner_text()) == ("4", shown)
+    stage.press("1")
+    stage.press("1")
+    assert newest("step, interrupted", where="item not null") == [(3, 0), (4, 1), (5, 0)]
+    assert newest("kind, detail, ms > 0", "events") == [("resume", "computer", 1)] * 2
+
+
+def test_a_stale_second_tab_stores_nothing_and_catches_up(page, at_trial, server, newest):
+    first = at_trial(page)
+    second = Stage(page.context.new_page(), server.url)
+    assert second.step == "3"
+    chosen = first_option(first).get_attribute("data-response")
+    first.press("1")
+    second.press("2")
+    assert second.step == "4"
+    assert newest("response", where="item not null") == [(chosen,)]
+
+
+def test_a_double_click_answers_one_trial(page, at_trial, newest):
+    stage = at_trial(page)
+    box = first_option(stage).bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
+    stage.does(lambda: (page.mouse.down(), page.mouse.up()))
+    # The second click comes when the next trial is up already, timed just after the first.
+    page.evaluate(
+        """() => document.querySelector("[data-response]").dispatchEvent(
+            new MouseEvent("click", { detail: 2, bubbles: true }))"""
+    )
+    page.reload()
+    assert stage.step == "4"
+    assert newest("input", where="item not null") == [("mouse",)]
+
+
+def test_a_held_key_answers_one_trial(page, at_trial):
+    stage = at_trial(page)
+    stage.does(lambda: page.keyboard.down("1"))
+    page.keyboard.down("1")
+    page.reload()
+    assert stage.step == "4"
+
+
+def test_a_response_waits_out_a_dropped_network(page, at_trial, newest):
+    stage = at_trial(page)
+    page.context.set_offline(True)
+    page.keyboard.press("1")
+    expect(page.locator(".status")).to_contain_text("connection is down")
+    assert newest("step", where="item not null") == []
+    page.context.set_offline(False)
+    assert stage.step == "4"
+    expect(page.locator(".status")).to_be_empty()
+    assert newest("step", where="item not null") == [(3,)]
+
+
+def test_a_waiting_response_outlives_the_tab(page, at_trial, server, newest):
+    chosen = first_option(at_trial(page)).get_attribute("data-response")
+    page.route("**/api/respond", lambda route: route.abort())
+    page.keyboard.press("1")
+    reopened = page.context.new_page()
+    page.close()
+    assert Stage(reopened, server.url).step == "4"
+    assert newest("response", where="item not null") == [(chosen,)]
+
+
+def test_a_server_restart_goes_unnoticed_but_for_the_wait(page, at_trial, server, newest):
+    stage = at_trial(page)
+    server.kill()
+    page.keyboard.press("1")
+    expect(page.locator(".status")).to_contain_text("connection is down")
+    server.start()
+    assert stage.step == "4"
+    stage.press("1")
+    assert newest("step", where="item not null") == [(3,), (4,)]
+    assert page.locator("#stage").count() == 1

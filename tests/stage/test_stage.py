@@ -1,0 +1,109 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.browser import Stage
+from tests.support.observer import OBSERVER
+from tests.support.server import Server, write_study
+from tests.support.studies import ONE_SCENARIO
+
+MARKUP = "<img src=x onerror=alert(1)> **bold** <b>b</b>"
+
+
+def test_response_time_runs_from_the_frame_to_the_key_with_no_script_run(page, at_trial, newest):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda sent: frames.append(sent)))
+    stage = at_trial(page)
+    page.evaluate(OBSERVER, "#stage > main > *")
+    stage.press("1")
+    before = len(frames)
+    for _ in range(8):
+        stage.press("2")
+    stored = [rt for (rt,) in newest("rt_ms", where="step > 4")]
+    assert stored == pytest.approx(page.evaluate("observed")[-7:], abs=0.01)
+    assert len(frames) == before > 0
+
+
+def test_touch_and_keyboard_are_told_apart(phone, at_trial, newest):
+    stage = at_trial(phone)
+    stage.does(phone.locator("[data-response]").first.tap)
+    stage.press("1")
+    phone.locator("[data-response]").first.focus()
+    stage.press("Enter")
+    assert newest("input", where="item not null") == [("touch",), ("keyboard",), ("keyboard",)]
+
+
+def test_time_away_and_pasting_are_logged(page, at_trial, newest):
+    stage = at_trial(page)
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    page.wait_for_timeout(200)
+    page.evaluate("dispatchEvent(new Event('focus')); dispatchEvent(new Event('paste'))")
+    stage.press("1")
+    assert newest("kind, ms >= 190", "events") == [("away", 1), ("paste", None)]
+    assert newest("interrupted", where="item not null") == [(1,)]
+
+
+def test_nothing_goes_to_another_host_and_nothing_of_streamlit_shows(page, at_trial, server):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    at_trial(page)
+    assert [url for url in asked if not url.startswith((server.url, "blob:", "data:"))] == []
+    expect(page.locator("#root")).to_be_hidden()
+    assert page.title() == "Patterns and puzzles"
+
+
+def test_a_station_clears_for_the_next_person(page, at_trial, server):
+    stage = at_trial(page, "?station=1")
+    page.get_by_role("button", name="Leave").click()
+    stage.click("Stop, and keep my answers")
+    stage.skip_to("end")
+    assert "#" not in page.url
+    stage.click("Clear for the next participant")
+    assert stage.screen == "consent"
+    stage.consent()
+    assert server.rows("select status from sessions order by id")[-2:] == [
+        ("stopped",),
+        ("active",),
+    ]
+
+
+def test_another_id_in_the_same_browser_starts_afresh(page, at_trial, server):
+    at_trial(page, "?PROLIFIC_PID=first")
+    assert Stage(page, server.url + "?PROLIFIC_PID=second").screen == "consent"
+    assert Stage(page, server.url + "?PROLIFIC_PID=first").step == "3"
+
+
+def test_every_screen_of_the_frame_is_accessible_and_shows_text_as_text(tmp_path, phone):
+    tables = f'{ONE_SCENARIO}[consent]\ntext = "{MARKUP}"\n'
+    seen = set()
+
+    def check(name):
+        if name not in seen:
+            seen.add(name)
+            found = Axe().run(phone).response["violations"]
+            assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == [], name
+            assert phone.evaluate("stage.scrollWidth <= innerWidth"), name
+
+    with Server(tmp_path, "--study", write_study(tmp_path, tables)) as server:
+        stage = Stage(phone, server.url)
+        expect(stage.main).to_contain_text(MARKUP)
+        check("consent")
+        phone.get_by_role("button", name="I do not want").tap()
+        check("declined")
+        assert server.rows("select * from sessions") == []
+        phone.reload()
+        stage.consent()
+        while not phone.locator("textarea").count():
+            options = phone.locator("[data-response]").count()
+            check((stage.screen, options > 0))
+            stage.press("1" if options else "Enter")
+        check("own words")
+        phone.get_by_role("button", name="Leave").tap()
+        check("leaving")
+        phone.get_by_role("button", name="Withdraw").tap()
+        stage.click("Yes, erase them")
+        check("end")
+        expect(stage.main).to_contain_text("What this study was about")
+        assert server.rows("select * from responses") == []
+        Stage(phone, server.url + "?study=nonesuch")
+        check("message")
