@@ -62,6 +62,9 @@ class Claim:
         draft.write_text(json.dumps(kept), encoding="utf-8")
         draft.replace(self.path.with_suffix(".json"))
 
+    def forget(self) -> None:
+        self.path.with_suffix(".json").unlink(missing_ok=True)
+
     def ask_to_stop(self) -> None:
         self._stop.touch()
 

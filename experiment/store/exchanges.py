@@ -61,6 +61,7 @@ class Exchange:
 
 _NAMES = [column.name for column in fields(Exchange)]
 _JSON = ("context", "settings", "details")
+_OF_MODEL = "session in (select id from sessions where study = ? and kind = 'model' and player = ?)"
 _INSERT = f"insert into exchanges (session, {', '.join(_NAMES)}) values (?{', ?' * len(_NAMES)})"
 
 
@@ -71,9 +72,16 @@ def add_exchange(db: Database, session_id: int, exchange: Exchange) -> None:
 
 def exchanges_of(db: Database, session_id: int) -> list[Exchange]:
     """A session's exchanges, in the order that they happened."""
-    rows = db.query(
-        f"select {', '.join(_NAMES)} from exchanges where session = ? order by id", [session_id]
-    )
+    return _select(db, "session = ? order by id", session_id)
+
+
+def latest_exchange(db: Database, study_id: int, player: str) -> Exchange | None:
+    newest = f"id = (select max(id) from exchanges where {_OF_MODEL})"
+    return next(iter(_select(db, newest, study_id, player)), None)
+
+
+def _select(db: Database, where: str, *values: object) -> list[Exchange]:
+    rows = db.query(f"select {', '.join(_NAMES)} from exchanges where {where}", values)
     return [Exchange(**row | {name: json.loads(row[name]) for name in _JSON}) for row in rows]
 
 
@@ -136,8 +144,7 @@ def usage_of(db: Database, study_id: int, player: str) -> Usage:
     usage = Usage()
     for row in db.execute(
         "select outcome, count(*), sum(prompt_tokens), sum(completion_tokens) from exchanges "
-        "where session in (select id from sessions where study = ? and kind = 'model' "
-        "and player = ?) group by outcome",
+        f"where {_OF_MODEL} group by outcome",
         [study_id, player],
     ):
         usage.add(*row)
