@@ -9,7 +9,7 @@ from analysis.figures.cast import PEOPLE_COLOUR, Cast
 from analysis.figures.lines import Axes, Point, Series, line_figure
 from analysis.figures.rows import Panel, Row, row_figure
 from analysis.figures.selection import Selection
-from analysis.results import PEOPLE, Group, MeasureResult
+from analysis.results import PEOPLE, ErrorConsistency, Group, MeasureResult
 from analysis.sentences import counted, p_value
 from experiment.tasks import task_class
 
@@ -135,7 +135,16 @@ def survival(result: MeasureResult, cast: Cast) -> go.Figure:
     return line_figure(series, axes, cast, "steps")
 
 
-def consistency(results: Sequence[MeasureResult], cast: Cast) -> go.Figure | None:
+def kappa_of(group: Group, found: ErrorConsistency) -> tuple[float | None, int]:
+    """A group's mean kappa with people, and the number of pairs behind it."""
+    if group.kind in PEOPLE:
+        return found.human_human, found.human_pairs
+    return found.human_model.get(group.name), found.model_pairs.get(group.name, 0)
+
+
+def consistency(
+    results: Sequence[MeasureResult], cast: Cast, *, titled: bool = True
+) -> go.Figure | None:
     """People's kappa with each other, and with each model. None if no pair has one."""
     panels = []
     for result in results:
@@ -144,15 +153,11 @@ def consistency(results: Sequence[MeasureResult], cast: Cast) -> go.Figure | Non
         rows = [
             Row(cast.look(group.name, group.kind), kappa, about=counted(pairs, "pair"))
             for group in result.groups
-            for kappa, pairs in [
-                (found.human_human, found.human_pairs)
-                if group.kind in PEOPLE
-                else (found.human_model.get(group.name), found.model_pairs.get(group.name, 0))
-            ]
+            for kappa, pairs in [kappa_of(group, found)]
             if kappa is not None
         ]
         if kappas := [row.value or 0 for row in rows]:
             bounds = min(-0.1, *kappas), max(0.5, *kappas)
             axis = ["Error consistency with people", "(mean kappa over pairs)"]
-            panels.append(Panel(where(result), axis, rows, bounds, [Mark(0, "chance")]))
+            panels.append(Panel(where(result) * titled, axis, rows, bounds, [Mark(0, "chance")]))
     return row_figure(panels, cast) if panels else None

@@ -1,0 +1,114 @@
+"""The exclusion rules, whom they flag, and what researchers have decided."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analysis.dashboard import tables
+from analysis.dashboard.blocks import Block, Folded, Heading, Line, Table, Text
+from analysis.dashboard.lens import Lens
+from analysis.dashboard.snapshots import reading
+from analysis.exclusions import REASONS
+from analysis.figures.selection import Filter
+from experiment.study.spec import StudySpec
+
+Player = Mapping[Hashable, Any]
+
+
+@dataclass(frozen=True)
+class Exclusions:
+    summary: list[Block]
+    history: list[Block]
+    players: dict[int, str]
+    """Everybody's label, by session."""
+    excluded: frozenset[int]
+    """The sessions that a researcher has excluded."""
+
+
+def exclusions(path: Path, study_id: int) -> Exclusions:
+    lens = Lens(path, study_id, Filter())
+    players = lens.snapshot.players
+    ranks = players["kind"].map({"human": 0, "simulated": 0, "model": 1, "baseline": 2})
+    rows = players.loc[ranks.sort_values(kind="stable").index].to_dict("records")
+    labels = {row["session"]: _label(row) for row in rows}
+    return Exclusions(
+        summary=[*_rules(lens), *_flagged(lens, rows)],
+        history=list(_history(path, labels)),
+        players=labels,
+        excluded=frozenset(row["session"] for row in rows if row["flag_researcher"]),
+    )
+
+
+def _label(player: Player) -> str:
+    marks = [player["kind"]] * (player["kind"] != "human") + ["imported"] * player["imported"]
+    return f"{player['who']} ({', '.join(marks)})" if marks else str(player["who"])
+
+
+def _meanings(spec: StudySpec) -> dict[str, str]:
+    rules = spec.exclusions
+    return {
+        "comprehension": f"Failed all {spec.comprehension.attempts} tries at a task's check.",
+        "not_learned": f"Learned the first rule on under {rules.min_learned:.0%} of items.",
+        "too_fast": f"Over {rules.max_fast_share:.0%} of responses took under {rules.fast_ms:g} ms.",
+        "away": f"Away from the tab for over {rules.max_away_seconds:g} s, breaks aside.",
+        "unfinished": "Stopped early, or has not reached the end yet.",
+    }
+
+
+def _rules(lens: Lens) -> Iterator[Block]:
+    spec = lens.study.spec
+    yield Heading(
+        "The rules",
+        "They are set under [exclusions] in the study file, and apply to people and models alike. "
+        + tables.policy(lens)
+        + " Each result is repeated the other way beside it.",
+    )
+    lines = [
+        Line([rule, meaning, "yes" if used else "no"], "plain" if used else "quiet")
+        for rule, meaning in _meanings(spec).items()
+        for used in [rule in spec.exclusions.rules]
+    ]
+    yield Table(["Rule", "Flags a player who", "In force"], lines, numbers=False)
+
+
+def _flagged(lens: Lens, players: list[dict[Hashable, Any]]) -> Iterator[Block]:
+    flagged = [player for player in players if player["flagged"]]
+    yield Heading("Who is flagged", "" if flagged else "Nobody.")
+    if gone := lens.snapshot.dataset.withdrawn:
+        yield Text(f"Withdrew, so that their responses were erased at their own wish: {gone}.")
+    if flagged:
+        yield tables.flagged_table(lens, lens.report([], detail=False).exclusions)
+        lines = [Line([_label(player), "; ".join(_why(player))]) for player in flagged]
+        table = Table(["Player", "Why"], lines, numbers=False)
+        yield table if len(lines) <= 15 else Folded(f"All {len(lines):,} by name", [table])
+
+
+def _why(player: Player) -> Iterator[str]:
+    for flag, reason in REASONS.items():
+        if not player[flag]:
+            continue
+        match flag:
+            case "flag_too_fast":
+                yield f"{reason} ({player['fast_share']:.0%} of responses)"
+            case "flag_away":
+                yield f"{reason} ({player['away_seconds']:.0f} s)"
+            case "flag_unfinished":
+                yield f"{reason} ({'stopped' if player['status'] == 'stopped' else 'not so far'})"
+            case "flag_researcher":
+                yield f"{reason} ({player['decision']})"
+            case _:
+                yield reason
+
+
+def _history(path: Path, labels: Mapping[int, str]) -> Iterator[Block]:
+    with reading(path) as db:
+        made = db.execute("select session, excluded, reason, at from decisions order by id desc")
+        lines = [
+            Line([at[:16].replace("T", " "), labels[who], "excluded" if out else "taken back", why])
+            for who, out, why, at in made
+            if who in labels
+        ]
+    if lines:
+        yield Heading("Decisions so far", "The latest one about a player stands. All are kept.")
+        yield Table(["When (UTC)", "Player", "Decision", "Reason"], lines, numbers=False)

@@ -1,0 +1,62 @@
+"""How each group did on each item."""
+
+from pathlib import Path
+
+from analysis.dashboard import tables
+from analysis.dashboard.blocks import Block, Cell, Chart, Heading, Line, Table, Text
+from analysis.dashboard.lens import NOTHING, Lens
+from analysis.figures import items as figures
+from analysis.figures.selection import Filter
+from analysis.sentences import number
+from experiment.tasks import task_class
+
+MOST_ITEMS = 60
+"""More would make the page slow and the figure unreadable."""
+
+
+def items(
+    path: Path, study_id: int, chosen: Filter, task: str, measure: str
+) -> tuple[list[Block], list[str]]:
+    """The page, and the ids of the items that were played."""
+    lens, declared = Lens(path, study_id, chosen), task_class(task)
+    shown = next(found for found in declared.measures if found.name == measure)
+    means = figures.item_means(lens.selection, task, measure)
+    if not (ranked := figures.ranked(means)):
+        return [NOTHING], []
+    ids, first = ranked[:MOST_ITEMS], next(iter(means))
+    about = f"Plain means, in the order of the scores of {first.label}."
+    if len(ranked) > len(ids):
+        about += f" These are the first {len(ids)} of {len(ranked):,} items; the export has all."
+    lines = [
+        Line([Cell(name, f"{item.facet}, {item.difficulty}"), *map(_cell, found)])
+        for name in ids
+        for item in [lens.study.items[task][name]]
+        for found in [[by_item.get(name) for by_item in means.values()]]
+    ]
+    blocks: list[Block] = [
+        Heading(f"{shown.label} on each item", about),
+        Chart.of(figures.by_item(means, ids, shown, lens.cast), f"{shown.label} on each item"),
+        Table(["Item", *(look.label for look in means)], lines),
+        tables.flagged_in_brief(lens),
+    ]
+    return blocks, ranked
+
+
+def _cell(found: figures.ItemMean | None) -> str | Cell:
+    return "" if found is None else Cell(number(found.mean), f"n = {found.players}")
+
+
+def one_item(path: Path, study_id: int, chosen: Filter, task: str, item_id: str) -> list[Block]:
+    """How an item begins for a player, and the plain fields of its bank row."""
+    study = Lens(path, study_id, chosen).study
+    item, playing = study.items[task][item_id], study.task(task, chosen.condition)
+    steps = filter(None, [playing.opening(item), playing.step(item, [])])
+    fields = [
+        Line([name, str(value)])
+        for name, value in item.row.items()
+        if isinstance(value, str | int | float) and "\n" not in str(value)
+    ]
+    return [
+        Text("\n\n".join(step.text for step in steps), "verbatim"),
+        Table(["Field in the bank", "Value"], fields, numbers=False),
+    ]

@@ -1,0 +1,51 @@
+"""A study's snapshot, seen through a page's filter."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.dashboard.blocks import Note
+from analysis.dashboard.snapshots import current
+from analysis.figures.selection import Filter, Selection
+from analysis.results import MeasureResult, Report
+from analysis.sentences import level
+from experiment.tasks import task_class
+
+NOTHING = Note("No finished item fits these filters. Clear one of them to see more.")
+
+
+class Lens:
+    def __init__(self, path: Path, study_id: int, chosen: Filter) -> None:
+        self.snapshot = current(path, study_id)
+        self.study = self.snapshot.dataset.study
+        self.cast = self.snapshot.cast
+        self.selection = Selection(self.snapshot.dataset, self.cast, chosen)
+        self.ci = level(self.study.spec.analysis.alpha)
+
+    @property
+    def tasks(self) -> list[str]:
+        """The chosen tasks that have something to show, in the study's order."""
+        known = dict.fromkeys([*self.study.spec.tasks, *sorted(self.study.items)])
+        chosen = self.selection.chosen.tasks or known
+        return [name for name in known if name in chosen and len(self.selection.items(name))]
+
+    def report(self, keys: Iterable[str], *, detail: bool = True) -> Report:
+        return self.snapshot.report(tuple(keys), self.selection.chosen.difficulties, detail)
+
+    def results(self, keys: Iterable[str], *, detail: bool = True) -> list[MeasureResult]:
+        """Those of the results that have a player."""
+        return [r for r in self.selection.results(self.report(keys, detail=detail)) if r.groups]
+
+    def measure(self, task: str, measure: str) -> list[MeasureResult]:
+        """One measure of a task: pooled, and then by facet."""
+        facets = sorted(set(self.selection.items(task)["facet"]) - {""})
+        scopes = [task, *(f"{task}/{facet}" for facet in facets)]
+        return self.results(f"{scope}:{measure}" for scope in scopes)
+
+    def trials(self, task: str, facet: str = "") -> pd.DataFrame:
+        return self.selection.trials(self.snapshot.trials, task, facet)
+
+
+def main_key(task: str) -> str:
+    return f"{task}:{task_class(task).measures[0].name}"

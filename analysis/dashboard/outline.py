@@ -1,0 +1,58 @@
+"""What a page asks first: how fresh the data are, and what there is to choose from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.dashboard.snapshots import Stamp, refresh
+from analysis.sentences import counted
+
+_DIFFICULTIES = ("easy", "medium", "hard")
+
+
+@dataclass(frozen=True)
+class Outline:
+    stamp: Stamp
+    taken: str
+    behind: bool
+    """Whether the database holds responses that the page will not show yet."""
+    simulated: bool
+    head_count: str
+    conditions: tuple[str, ...]
+    tasks: tuple[str, ...]
+    """Those in which somebody has finished an item."""
+    difficulties: tuple[str, ...]
+    models: dict[str, str]
+    """Each model's label, by its group's name."""
+    has_baselines: bool
+
+
+def outline(path: Path, study_id: int, force: bool = False) -> Outline:
+    snapshot, behind = refresh(path, study_id, force=force)
+    players, items, study = snapshot.players, snapshot.dataset.items, snapshot.dataset.study
+    items = items[items["finished"] & items["session"].isin(players["session"])]
+    kinds = {
+        kind: sorted(set(players.loc[players["kind"] == kind, "player" if person else "group"]))
+        for kind, person in [("human", 1), ("simulated", 1), ("model", 0), ("baseline", 0)]
+    }
+    counts = [
+        counted(len(kinds["simulated"]), "simulated person", "simulated people")
+        if snapshot.cast.simulated
+        else counted(len(kinds["human"]), "person", "people"),
+        counted(len(kinds["model"]), "model"),
+        counted(len(kinds["baseline"]), "baseline"),
+    ]
+    present = {name: set(items[name].unique()) for name in ("condition", "task", "difficulty")}
+    conditions = dict.fromkeys([*study.conditions, *sorted(present["condition"])])
+    tasks = dict.fromkeys([*study.spec.tasks, *sorted(study.items)])
+    return Outline(
+        stamp=snapshot.stamp,
+        taken=f"{snapshot.taken:%H:%M:%S %Z}",
+        behind=behind,
+        simulated=snapshot.cast.simulated,
+        head_count=", ".join(counts),
+        conditions=tuple(name for name in conditions if name in present["condition"]),
+        tasks=tuple(name for name in tasks if name in present["task"]),
+        difficulties=tuple(name for name in _DIFFICULTIES if name in present["difficulty"]),
+        models={name: snapshot.cast.label(name) for name in kinds["model"]},
+        has_baselines=bool(kinds["baseline"]),
+    )

@@ -1,0 +1,88 @@
+"""How do the models differ from people?"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from analysis.dashboard import tables
+from analysis.dashboard.blocks import Beside, Block, Chart, Folded, Heading, Note, Text
+from analysis.dashboard.lens import NOTHING, Lens, main_key
+from analysis.figures import results as figures
+from analysis.figures.rows import row_figure
+from analysis.figures.selection import Filter
+from analysis.report import STANDING_IN
+from analysis.results import MeasureResult
+
+NO_PEOPLE = (
+    "No person has finished an item here yet, so there is nobody to compare with. "
+    "The Recruit page has the participants' link."
+)
+NO_MODELS = (
+    "No model has played yet. Start one on the Run models page, or bring logged runs in on the "
+    "Import page."
+)
+
+
+def overview(path: Path, study_id: int, chosen: Filter) -> list[Block]:
+    lens = Lens(path, study_id, chosen)
+    keys = sorted({*lens.study.primary, *map(main_key, lens.tasks)})
+    results = lens.results(keys)
+    if not results:
+        return [NOTHING]
+    parts = [(_title(result), result) for result in results]
+    return [
+        *(Note(note) for note in lens.report(keys).notes if note != STANDING_IN),
+        *_next_steps(results),
+        *_answer(lens, results),
+        Heading(
+            "The numbers",
+            "Intervals allow for both items and players. Holm's correction takes every model on "
+            "every primary measure as one family, whichever models are shown.",
+        ),
+        tables.results_table(lens, parts),
+        *dict.fromkeys(note for result in results for note in tables.result_notes(lens, result)),
+        *tables.exclusions(lens, parts),
+    ]
+
+
+def _title(result: MeasureResult) -> str:
+    standing = "primary" if result.primary else "exploratory"
+    return f"{figures.where(result)}: {result.label} ({standing})"
+
+
+def _next_steps(results: Sequence[MeasureResult]) -> Iterator[Note]:
+    if not any(map(tables.has_people, results)):
+        yield Note(NO_PEOPLE)
+    if not any(group.kind == "model" for result in results for group in result.groups):
+        yield Note(NO_MODELS)
+
+
+def _answer(lens: Lens, results: Sequence[MeasureResult]) -> Iterator[Block]:
+    if not any(map(figures.compared, results)):
+        panels = [figures.scores_panel(r, lens.selection, figures.where(r)) for r in results]
+        yield Heading("Scores so far", f"Means with {lens.ci}s. A small point is one player.")
+        yield Chart.of(row_figure(panels, lens.cast), "Each group's mean score on each task")
+        return
+    yield Heading(
+        "How do the models differ from people?",
+        f"Each marker is a model's mean less the people's on the same items, with its {lens.ci}. "
+        "Grey, open markers are baselines: simple strategies that give the scale.",
+    )
+    alt = "Each model's and baseline's difference from people. The numbers are in the table below."
+    chart = Chart.of(figures.differences(results, lens.cast), alt)
+    yield Beside([[chart], [block for result in results for block in sentences(lens, result)]])
+
+
+def sentences(lens: Lens, result: MeasureResult) -> Iterator[Block]:
+    """A sentence for each model, and then the baselines: their means, and their sentences."""
+    if not tables.has_people(result):
+        yield Text(f"{figures.where(result)}: {result.note}")
+        return
+    yield from tables.findings(lens, result.comparisons, "model")
+    means = [
+        f"{lens.cast.label(group.name)} {tables.estimate(group.mean, None)}"
+        for group in result.groups
+        if group.kind == "baseline"
+    ]
+    if means:
+        title = f"Baselines in {figures.where(result)}: {', '.join(means)}"
+        yield Folded(title, tables.findings(lens, result.comparisons, "baseline"))

@@ -1,0 +1,89 @@
+"""Whom a participant can be set beside, and on which items."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from analysis.dashboard.snapshots import reading
+from analysis.results import PEOPLE
+from experiment.store.sessions import Session, find_sessions
+
+_HAS_PLAYED = """study = ? and status != 'withdrawn' and exists
+    (select 1 from responses where session = sessions.id and item is not null and ? in ('', task))"""
+
+
+@dataclass(frozen=True)
+class PlayedItem:
+    task: str
+    item: str
+    steps: int
+
+
+@dataclass(frozen=True)
+class Partner:
+    player: str
+    kind: str
+    label: str
+
+
+def label(session: Session) -> str:
+    name = session.player if session.kind in PEOPLE else f"{session.player}, run {session.run}"
+    marks = [
+        "pilot, counts nowhere" * session.pilot,
+        session.kind * (session.kind in ("simulated", "baseline")),
+        "imported" * session.imported,
+    ]
+    return f"{name} ({', '.join(filter(None, marks))})" if any(marks) else name
+
+
+def participants(path: Path, study_id: int, task: str = "") -> dict[int, str]:
+    """By session: real people, then pilots from the latest back, then simulated people."""
+    with reading(path) as db:
+        where = f"{_HAS_PLAYED} and kind in ('human', 'simulated')"
+        sessions = find_sessions(db, where, study_id, task)
+    sessions.sort(key=lambda s: (s.kind != "human", s.pilot, -s.id if s.pilot else s.id))
+    return {session.id: label(session) for session in sessions}
+
+
+def partners(path: Path, session_id: int, task: str = "") -> dict[int, Partner]:
+    """The runs that had this participant's list, models first. Where either side was imported and
+    so had no list, any run that shares an item."""
+    with reading(path) as db:
+        (person,) = find_sessions(db, "id = ?", session_id)
+        played = _played(db, session_id, task)
+        where = f"{_HAS_PLAYED} and kind in ('model', 'baseline')"
+        runs = [
+            run
+            for run in find_sessions(db, where, person.study, task)
+            if (
+                run.list == person.list
+                if run.list and person.list
+                else _played(db, run.id, task).keys() & played.keys()
+            )
+        ]
+    runs.sort(key=lambda run: (run.kind != "model", run.list != person.list, run.player, run.run))
+    return {
+        run.id: Partner(run.player, run.kind, label(run) + caveat)
+        for run in runs
+        for caveat in ["" if run.list and person.list else ": shares items, not a list"]
+    }
+
+
+def played(path: Path, session_id: int, partner_id: int | None, task: str = "") -> list[PlayedItem]:
+    """The participant's items in the order played, each with the longer of the two records."""
+    with reading(path) as db:
+        theirs = _played(db, partner_id, task) if partner_id else {}
+        return [
+            PlayedItem(*key, max(steps, theirs.get(key, 0)))
+            for key, steps in _played(db, session_id, task).items()
+        ]
+
+
+def _played(db: Database, session_id: int, task: str) -> dict[tuple[str, str], int]:
+    rows = db.execute(
+        "select task, item, count(*) from responses where session = ? and item is not null "
+        "and ? in ('', task) group by task, item order by min(step)",
+        [session_id, task],
+    )
+    return {(name, item): steps for name, item, steps in rows}

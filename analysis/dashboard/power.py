@@ -1,0 +1,85 @@
+"""How many people does a study need?"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from analysis.dashboard.blocks import Beside, Block, Chart, Heading, Line, Note, Table, Text
+from analysis.dashboard.lens import Lens, main_key
+from analysis.figures.cast import PEOPLE_COLOUR, Cast, Look
+from analysis.figures.lines import Axes, Point, Series, line_figure
+from analysis.figures.selection import Filter
+from analysis.stats.power import Assumptions, Design, Pilot, Power, power_curve
+
+PEOPLE = (4, 8, 12, 16, 24, 32, 48, 64, 96, 144)
+TARGET = 0.8
+
+
+@dataclass(frozen=True)
+class Pilots:
+    by_model: dict[str, Pilot]
+    """By the label of each model and baseline."""
+    family_size: int
+
+
+def pilots(path: Path, study_id: int, chosen: Filter, task: str) -> Pilots:
+    """What the data so far suggest for the task's main measure."""
+    lens = Lens(path, study_id, chosen)
+    found = [c for result in lens.results([main_key(task)]) for c in result.comparisons]
+    return Pilots(
+        {lens.cast.label(c.model): c.pilot for c in found if c.pilot},
+        max([1, *(c.family_size for c in found if c.kind == "model")]),
+    )
+
+
+@lru_cache(maxsize=32)
+def plan(assumed: Assumptions, design: Design, alpha: float, simulated: bool) -> list[Block]:
+    """`simulated` says that the assumptions came from simulated people."""
+    curve = power_curve(assumed, design, PEOPLE, alpha=alpha)
+    known = [(found.design.people, found.power) for found in curve if found.power is not None]
+    if not known:
+        return [Note(curve[-1].note or "", "warning")]
+    series = Series(
+        Look("power", PEOPLE_COLOUR), [Point(n, share, about=f"{n} people") for n, share in known]
+    )
+    axes = Axes("People in each condition", "Power", (0, 1), share=True)
+    figure = line_figure([series], axes, Cast(simulated=simulated), "band")
+    figure.add_hline(TARGET, line={"dash": "dash", "width": 1, "color": "#56626d"})
+    figure.update_layout(showlegend=False)
+    return [
+        Heading("Power", f"The share of 1,000 simulated studies in which p is below {alpha:.3g}."),
+        Note(_verdict(known, assumed)),
+        Beside(
+            [
+                [Chart.of(figure, "Power against the number of people")],
+                [
+                    Table(
+                        ["People", "Power", "Simulation's standard error"], list(map(_line, curve))
+                    )
+                ],
+            ]
+        ),
+        Text(
+            "Each simulated study has normally distributed scores, and is tested just as the "
+            "results are. Scores that pile up at a floor or a ceiling can behave differently."
+        ),
+    ]
+
+
+def _verdict(known: list[tuple[int, float]], assumed: Assumptions) -> str:
+    if not assumed.difference:
+        return "With no true difference, this is the rate of false alarms and not power."
+    for people, share in known:
+        if share >= TARGET:
+            return f"Of the sizes tried, {people} people is the first with {TARGET:.0%} power."
+    people, share = known[-1]
+    return (
+        f"Even {people} people give only {share:.0%} power. Once the curve is flat, more items or "
+        "more runs help, and more people do not."
+    )
+
+
+def _line(found: Power) -> Line:
+    if found.power is None or found.se is None:
+        return Line([str(found.design.people), found.note or "", ""])
+    return Line([str(found.design.people), f"{found.power:.0%}", f"{found.se:.1%}"])

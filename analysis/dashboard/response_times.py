@@ -1,0 +1,61 @@
+"""How long people took, as the browser timed it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.dashboard import tables
+from analysis.dashboard.blocks import Beside, Block, Chart, Heading, Line, Note, Table, Text
+from analysis.dashboard.lens import Lens
+from analysis.figures import times as figures
+from analysis.figures.selection import Filter
+from analysis.figures.shift import FROM_SHIFT, SHIFT, shifted
+from analysis.results import PEOPLE
+from analysis.sentences import NOT_THERE, counted
+from experiment.tasks import task_class
+
+NO_TIMES = (
+    "No timed response fits these filters. Times are recorded when people take part in the "
+    "browser (the Recruit page has the link), or imported in an rt_ms column."
+)
+
+
+def response_times(path: Path, study_id: int, chosen: Filter) -> list[Block]:
+    lens = Lens(path, study_id, chosen)
+    blocks = [block for task in lens.tasks for block in _of_task(lens, task)]
+    return [*blocks, tables.flagged_in_brief(lens)] if blocks else [Note(NO_TIMES)]
+
+
+def _of_task(lens: Lens, task: str) -> Iterator[Block]:
+    trials = lens.trials(task)
+    timed = trials[trials["kind"].isin(PEOPLE) & trials["rt_ms"].notna()]
+    clean = timed[~timed["interrupted"].astype(bool)].assign(seconds=timed["rt_ms"] / 1000)
+    if clean.empty:
+        return
+    title, fast = task_class(task).title, lens.study.spec.exclusions.fast_ms / 1000
+    look = next(lens.selection.groups(clean))[0]
+    left_out = counted(len(timed) - len(clean), "response")
+    yield Heading(title, f"Left out, because the page was reloaded or left meanwhile: {left_out}.")
+    spread = Chart.of(figures.histogram(clean, look, fast, lens.cast), f"Response times in {title}")
+    if task == "ruleshift" and len(around := shifted(clean)):
+        course = figures.course(around, "from_shift", FROM_SHIFT, look, lens.cast, [SHIFT])
+    elif clean["trial"].nunique() > 1:
+        course = figures.course(clean, "trial", "Step of the item", look, lens.cast)
+    else:
+        course = figures.course(clean, "position", "Position of the item", look, lens.cast)
+    yield Beside([[spread], [Chart.of(course, f"Median response time through {title}")]])
+    right = clean["correct"]
+    parts = {"All responses": clean, "Right": clean[right.fillna(False)]}
+    parts["Wrong"] = clean[~right.fillna(True)]
+    header = [look.label, "Responses", "Median (s)", "Middle half (s)", f"Under {fast:g} s"]
+    yield Table(header, [_line(name, rows, fast) for name, rows in parts.items()])
+    yield Text("Shading and the middle half show the spread of responses, not an interval.")
+
+
+def _line(name: str, rows: pd.DataFrame, fast: float) -> Line:
+    if rows.empty:
+        return Line([name, "0", NOT_THERE, NOT_THERE, NOT_THERE])
+    low, median, high = rows["seconds"].quantile([0.25, 0.5, 0.75])
+    too_fast = f"{(rows['seconds'] < fast).mean():.1%}"
+    return Line([name, f"{len(rows):,}", f"{median:.2f}", f"{low:.2f} to {high:.2f}", too_fast])

@@ -1,0 +1,130 @@
+"""The report's results as tables and sentences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from analysis.dashboard.blocks import Block, Cell, Finding, Heading, Line, Table, Text
+from analysis.dashboard.lens import Lens
+from analysis.exclusions import REASONS
+from analysis.figures.results import facet_title, head_count
+from analysis.results import PEOPLE, Comparison, Flagged, Group, MeasureResult, Repeat
+from analysis.sentences import NOT_THERE, counted, interval, number, p_value
+from analysis.stats.scores import Interval
+
+
+def line(lens: Lens, name: str, kind: str, *cells: str | Cell) -> Line:
+    return Line([lens.cast.label(name), *cells], "quiet" if kind == "baseline" else "plain")
+
+
+def section(title: str) -> Line:
+    return Line([title], "section")
+
+
+def estimate(value: float | None, ci: Interval | None) -> str:
+    return number(value) if ci is None else f"{number(value)} {interval(ci)}"
+
+
+def percent(share: float | None, ci: Interval | None = None) -> str:
+    shown = NOT_THERE if share is None else f"{share:.0%}"
+    return shown if ci is None else f"{shown} [{ci[0]:.0%}, {ci[1]:.0%}]"
+
+
+def notes(lens: Lens, said: Iterable[tuple[str, str | None]]) -> list[Text]:
+    """Each distinct note once, after the names of the groups that it is about."""
+    about: dict[str, dict[str, None]] = {}
+    for name, note in said:
+        if note:
+            about.setdefault(note, {})[lens.cast.label(name)] = None
+    return [Text(f"{', '.join(names)}: {note}") for note, names in about.items()]
+
+
+def findings(lens: Lens, comparisons: Iterable[Comparison], kind: str) -> list[Finding]:
+    return [
+        Finding(found.plain + marked, look.colour, look.quiet)
+        for found in comparisons
+        if found.kind == kind
+        for look in [lens.cast.look(found.model, kind)]
+        for origin in [lens.cast.imported.get(found.model)]
+        for marked in [f" Its runs are {origin}, so the protocol may differ." if origin else ""]
+    ]
+
+
+def results_table(lens: Lens, parts: Sequence[tuple[str, MeasureResult | Repeat]]) -> Table:
+    """Each group's mean, and its difference from people, under each title."""
+    header = ["", "Players", "Items", f"Mean [{lens.ci}]", f"Less people [{lens.ci}]"]
+    lines = []
+    for title, result in parts:
+        lines += [section(title)] if title else []
+        tested = {found.model: found for found in result.comparisons}
+        lines += [_group_line(lens, group, tested.get(group.name)) for group in result.groups]
+    return Table([*header, "p", "Holm p"], lines)
+
+
+def _group_line(lens: Lens, group: Group, found: Comparison | None) -> Line:
+    cells = [head_count(group), str(group.items), estimate(group.mean, group.ci)]
+    if found is None:
+        return line(lens, group.name, group.kind, *cells, "", "", "")
+    cells += [estimate(found.difference, found.ci), p_value(found.p), p_value(found.p_holm)]
+    return line(lens, group.name, group.kind, *cells)
+
+
+def result_notes(lens: Lens, result: MeasureResult | Repeat) -> list[Text]:
+    said = [(group.name, group.note) for group in result.groups]
+    said += [(c.model, text) for c in result.comparisons for text in (c.note, c.caution)]
+    return notes(lens, said)
+
+
+def by_facet_table(lens: Lens, results: Sequence[MeasureResult]) -> Table:
+    return results_table(lens, [(facet_title(result), result) for result in results])
+
+
+def flagged_table(lens: Lens, counts: Sequence[Flagged]) -> Table:
+    """Only the reasons that somebody has get a column."""
+    reasons = [reason for reason in REASONS.values() if any(n.reasons[reason] for n in counts)]
+    lines = [
+        line(lens, n.group, n.kind, f"{n.flagged} of {n.players}", *map(str, why))
+        for n in counts
+        if n.flagged or n.kind != "baseline"
+        for why in [[n.reasons[reason] for reason in reasons]]
+    ]
+    return Table(["", "Flagged", *(reason.capitalize() for reason in reasons)], lines)
+
+
+def policy(lens: Lens) -> str:
+    if lens.study.spec.exclusions.apply:
+        return "The main results leave flagged players out, as the study file says."
+    return "The main results keep flagged players, as the study file says."
+
+
+def exclusions(lens: Lens, parts: Sequence[tuple[str, MeasureResult]]) -> Iterator[Block]:
+    """The counts for each reason, and the results again with the other choice on exclusions."""
+    counts = list({n.group: n for _, result in parts for n in result.exclusions}.values())
+    gone = lens.snapshot.dataset.withdrawn
+    withdrew = f" {counted(gone, 'person', 'people')} withdrew, and cannot be in any result."
+    withdrew *= bool(gone)
+    if not any(n.flagged for n in counts):
+        yield Heading("Exclusions", f"Nobody here is flagged, so nothing would change.{withdrew}")
+        return
+    yield Heading("Exclusions", f"{policy(lens)} One player can have several reasons.{withdrew}")
+    yield flagged_table(lens, counts)
+    repeats = [(title, r.other_exclusions) for title, r in parts if r.other_exclusions]
+    if repeats:
+        yield Heading(f"The same, {repeats[0][1].selection}")
+        yield results_table(lens, repeats)
+        yield from dict.fromkeys(n for _, repeat in repeats for n in result_notes(lens, repeat))
+
+
+def flagged_in_brief(lens: Lens) -> Text:
+    """The counts for each reason, for a page that has no result to repeat."""
+    counts = [
+        f"{lens.cast.label(n.group)} {n.flagged} of {n.players} ({why})"
+        for n in lens.report([], detail=False).exclusions
+        if n.flagged and lens.selection.chosen.shows(n.group, n.kind)
+        for why in ["; ".join(f"{reason}: {k}" for reason, k in n.reasons.items() if k)]
+    ]
+    if not counts:
+        return Text("Nobody is flagged for exclusion.")
+    return Text(f"{policy(lens)} Flagged in the whole study: {', '.join(counts)}.")
+
+
+def has_people(result: MeasureResult) -> bool:
+    return any(group.kind in PEOPLE for group in result.groups)

@@ -1,0 +1,221 @@
+"""The views that any task gets, from its declarations alone."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from analysis.dashboard import tables
+from analysis.dashboard.blocks import Beside, Block, Chart, Folded, Heading, Note, Table, Text
+from analysis.dashboard.lens import NOTHING, Lens
+from analysis.dashboard.overview import sentences
+from analysis.figures import results as figures
+from analysis.figures.selection import Filter
+from analysis.results import MeasureResult
+from analysis.sentences import NOT_THERE, counted, interval, number, p_value
+
+
+def scores(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -> list[Block]:
+    lens = Lens(path, study_id, chosen)
+    if not (results := lens.measure(task, measure)):
+        return [NOTHING]
+    whole = results[0]
+    about = f"Means over items with {lens.ci}s. Each small point is one person or one run."
+    if any(result.reference is not None for result in results):
+        about += " A dashed line is a published figure for people: quoted, and not measured here."
+    # A lone facet is the whole task over again, unless it brings a quoted figure.
+    shown = results if len(results) > 2 or results[-1].reference is not None else [whole]
+    charts = [
+        Chart.of(figures.scores([r], lens.selection), f"{r.label}: {figures.facet_title(r)}")
+        for r in shown
+    ]
+    return [
+        Heading(whole.label, about),
+        *(Beside([[chart] for chart in charts[n : n + 2]]) for n in range(0, len(charts), 2)),
+        *sentences(lens, whole),
+        Heading("The numbers", _standing(whole)),
+        tables.by_facet_table(lens, shown),
+        *tables.result_notes(lens, whole),
+        *dict.fromkeys(_facet_notes(lens, whole, shown[1:])),
+        *tables.exclusions(lens, [("", whole)]),
+    ]
+
+
+def _standing(result: MeasureResult) -> str:
+    if result.primary:
+        return "The pooled result is one of the study's primary tests."
+    return "The pooled result is exploratory: it is not among the study's primary tests."
+
+
+def _facet_notes(
+    lens: Lens, whole: MeasureResult, facets: Sequence[MeasureResult]
+) -> Iterator[Text]:
+    said = {(group.name, group.note) for group in whole.groups}
+    said |= {(c.model, text) for c in whole.comparisons for text in (c.note, c.caution)}
+    where: dict[str, dict[str, None]] = {}
+    for result in facets:
+        notes = [(group.name, group.note) for group in result.groups if group.kind != "baseline"]
+        notes += [(c.model, text) for c in result.comparisons for text in (c.note, c.caution)]
+        for _, note in (pair for pair in notes if pair not in said):
+            if note:
+                where.setdefault(note, {})[result.facet] = None
+    return (Text(f"For some players in {', '.join(at)}: {note}") for note, at in where.items())
+
+
+def tests(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -> list[Block]:
+    lens = Lens(path, study_id, chosen)
+    if not (results := lens.measure(task, measure)):
+        return [NOTHING]
+    whole = results[0]
+    lacking = Note("These tests need people and a model or baseline on the same items.")
+    return [
+        *(_against_people(lens, whole) if figures.compared(whole) else [lacking]),
+        *_reliability(whole),
+        *_quoted(lens, results),
+        tables.flagged_in_brief(lens),
+    ]
+
+
+def _against_people(lens: Lens, result: MeasureResult) -> Iterator[Block]:
+    yield Heading("Do they differ?", _standing(result))
+    header = ["", f"Less people [{lens.ci}]", "t (df)", "p", "Holm p", "Tests in family"]
+    lines = [
+        tables.line(
+            lens,
+            c.model,
+            c.kind,
+            tables.estimate(c.difference, c.ci),
+            _t(c.t, c.df),
+            p_value(c.p),
+            p_value(c.p_holm),
+            str(c.family_size),
+        )
+        for c in result.comparisons
+    ]
+    yield Table(header, lines)
+    yield from tables.result_notes(lens, result)
+    yield Folded("As sentences for a paper", [Text(c.apa, "plain") for c in result.comparisons])
+    yield from _equivalence(lens, result)
+    yield from _among_people(lens, result)
+
+
+def _t(t: float | None, df: float | None) -> str:
+    return NOT_THERE if t is None or df is None else f"{t:z.2f} ({df:.1f})"
+
+
+def _equivalence(lens: Lens, result: MeasureResult) -> Iterator[Block]:
+    tested = [(c, c.equivalence) for c in result.comparisons if c.equivalence]
+    if not tested:
+        yield Heading(
+            "Are they equivalent?",
+            f'The study file sets no margin for "{result.key}" under [analysis.margins].',
+        )
+        return
+    yield Heading(
+        "Are they equivalent?",
+        f"Two one-sided tests against the study's margin of ±{tested[0][1].margin:g}.",
+    )
+    verdicts = {True: "yes", False: "not shown", None: NOT_THERE}
+    lines = [
+        tables.line(lens, c.model, c.kind, interval(e.ci), p_value(e.p), verdicts[e.equivalent])
+        for c, e in tested
+    ]
+    level = f"{1 - 2 * lens.study.spec.analysis.alpha:.0%} CI of the difference"
+    yield Table(["", level, "p", "Equivalent"], lines)
+
+
+def _among_people(lens: Lens, result: MeasureResult) -> Iterator[Block]:
+    yield Heading(
+        "Could it be one more participant?",
+        "The percentile is the share of people with a lower score. The t is Crawford and Howell's. "
+        "The last column is the chance that a person beats a run on an item, with a tie as half.",
+    )
+    found = [(c, c.single_case) for c in result.comparisons if c.single_case]
+    lines = [
+        tables.line(
+            lens,
+            c.model,
+            c.kind,
+            NOT_THERE if case.percentile is None else f"{case.percentile:.0f}",
+            _t(case.t, case.df),
+            p_value(case.p),
+            tables.percent(c.superiority.probability if c.superiority else None),
+        )
+        for c, case in found
+    ]
+    yield Table(["", "Percentile among people", "t (df)", "p", "A person wins"], lines)
+    yield from tables.notes(lens, ((c.model, case.note) for c, case in found))
+
+
+def _reliability(result: MeasureResult) -> Iterator[Block]:
+    if (found := result.reliability) is None:
+        return
+    yield Heading("Is the measure reliable?")
+    if found.r is not None:
+        people = counted(found.people, "person", "people")
+        said = f"Over {people}, the two halves of the items correlate at r = {number(found.r)}."
+        if found.spearman_brown is not None:
+            said += f" By Spearman and Brown, the reliability is {number(found.spearman_brown)}."
+        yield Text(said, "plain")
+    if found.note:
+        yield Text(found.note)
+
+
+def _quoted(lens: Lens, results: Sequence[MeasureResult]) -> Iterator[Block]:
+    quoted = [result for result in results if result.reference is not None]
+    if not quoted:
+        return
+    yield Heading(
+        "Against the quoted figures",
+        "These figures come from the literature and were not measured on these items. The tests "
+        "take them as exact, and are not adjusted for multiple comparisons.",
+    )
+    lines = []
+    for result in quoted:
+        lines.append(tables.section(f"{figures.facet_title(result)}, quoted {result.reference:g}"))
+        lines += [
+            tables.line(
+                lens,
+                group.name,
+                group.kind,
+                number(group.mean),
+                tables.estimate(found.difference, found.ci),
+                _t(found.t, found.df),
+                p_value(found.p),
+            )
+            for group in result.groups
+            if (found := group.quoted)
+        ]
+    yield Table(["", "Mean", f"Less the quoted figure [{lens.ci}]", "t (df)", "p"], lines)
+    yield from tables.notes(lens, ((g.name, g.note) for r in quoted for g in r.groups))
+
+
+def order(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -> list[Block]:
+    lens = Lens(path, study_id, chosen)
+    if not (results := lens.measure(task, measure)):
+        return [NOTHING]
+    whole = results[0]
+    if whole.first_item is None:
+        return [Note("Order is analysed for a task's first measure, and for primary ones.")]
+    return [
+        Heading(
+            f"{whole.label} by position",
+            f"Do players change as they go? Whiskers are {lens.ci}s for people and models.",
+        ),
+        Chart.of(figures.by_position(whole, lens.cast), f"{whole.label} by position"),
+        Heading("The first item beside all", "Only on the first does a player come fresh."),
+        tables.results_table(lens, [("First item only", whole.first_item), ("All items", whole)]),
+        *tables.result_notes(lens, whole.first_item),
+        tables.flagged_in_brief(lens),
+    ]
+
+
+def across_facets(lens: Lens, task: str, measure: str, title: str) -> list[Block]:
+    """One measure across a task's facets, in one figure and one table."""
+    results = lens.measure(task, measure)
+    if len(results) < 2:
+        return [NOTHING]
+    about = f"Means over items. Whiskers are {lens.ci}s, where there are at least two items."
+    return [
+        Heading(title, about),
+        Chart.of(figures.by_facet(results, lens.cast), title),
+        Folded("The numbers", [tables.by_facet_table(lens, results[1:])]),
+    ]

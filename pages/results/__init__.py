@@ -1,0 +1,1 @@
+"""The results pages. Each asks the worker for blocks and draws them."""

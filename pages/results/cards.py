@@ -1,0 +1,68 @@
+"""A round of Eleusis as HTML: the table, the statements and the prediction test."""
+
+from collections.abc import Iterator
+from html import escape
+
+from experiment.tasks.eleusis.deck import SMALL
+from experiment.tasks.eleusis.recap import Predicted, Recap, Stated
+
+_SUITS = {"R": ("♥", "red"), "B": ("♠", "black")}
+
+
+def sign(right: bool | None) -> str:
+    if right is None:
+        return ""
+    name, shape = ("right", "✓") if right else ("wrong", "✗")
+    return f'<span class="sign {name}" role="img" aria-label="{name}">{shape}</span>'
+
+
+def round_html(player: str, recap: Recap) -> str:
+    return f'<div class="round"><h3>{escape(player)}</h3>{"".join(_parts(recap))}</div>'
+
+
+def _parts(recap: Recap) -> Iterator[str]:
+    piles = (
+        _card(card) + "".join(_card(other, "small", "refused") for other in refused)
+        for card, refused in zip(recap.mainline, recap.sidelines, strict=True)
+    )
+    yield "<h4>The mainline, with refused cards below</h4>"
+    yield _row(f'<div class="pile">{pile}</div>' for pile in piles)
+    if recap.statements:
+        yield "<h4>Statements of the rule</h4>"
+        yield from map(_statement, recap.statements)
+    if recap.ending:
+        yield f'<p class="quiet">Play ended: {escape(recap.ending)}.</p>'
+    if recap.predictions:
+        yield "<h4>Prediction test: shaded cards were marked, and ✗ is a mistake</h4>"
+        yield from map(_prediction, recap.predictions)
+    if recap.own_words is not None:
+        yield f'<h4>In their own words</h4><p class="verbatim">{escape(recap.own_words)}</p>'
+
+
+def _row(parts: Iterator[str]) -> str:
+    return f'<div class="cards">{"".join(parts)}</div>'
+
+
+def _card(name: str, *states: str) -> str:
+    (suit, colour), value = _SUITS[name[0]], escape(name[1:])
+    said = ", ".join([f"{colour} {value}", *(state for state in states if state != "small")])
+    return (
+        f'<span class="card {name[0]} {" ".join(states)}" role="img" aria-label="{said}">'
+        f"<span>{value}</span><span>{suit}</span></span>"
+    )
+
+
+def _statement(stated: Stated) -> str:
+    words = stated.sentence or stated.expression or "Not in the rule language."
+    return f"<p>{sign(stated.right)}Turn {stated.turn}: {escape(words)}</p>"
+
+
+def _prediction(predicted: Predicted) -> str:
+    shown = _row(_card(card) for card in predicted.mainline)
+    if (marked := predicted.marked) is None:
+        return f"{shown}<p>{sign(False)}The reply was unreadable.</p>"
+    cards = []
+    for card in map(str, SMALL.cards):
+        mistaken = (card in marked) != (card in predicted.legal)
+        cards.append(_card(card, "small", *["marked"] * (card in marked), *["mistaken"] * mistaken))
+    return f'{shown}<div class="marks">{"".join(cards)}</div>'

@@ -1,0 +1,118 @@
+"""What results pages begin with: the study, the filters, and how fresh the data are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from analysis.dashboard import snapshots
+from analysis.dashboard.blocks import Text
+from analysis.dashboard.outline import Outline, outline
+from analysis.figures.selection import Filter
+from analysis.report import STANDING_IN
+from experiment.study.design import Study
+from experiment.tasks import task_class
+from experiment.tasks.base import Measure
+from pages.researcher import note, pick_study
+from pages.results import choices
+from pages.results.draw import draw, title
+from pages.server.site import site
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+WATCH_SECONDS = 15
+WHAT_NEXT = """\
+• People: the Recruit page has the link to give to participants.
+• Models: start one on the Run models page, or bring logged runs in on the Import page.
+• To try the pages first: `yoked simulate --people 24` adds simulated people, marked as such."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    study: Study
+    outline: Outline
+    bar: DeltaGenerator
+    """The row of pickers, to which a page can add its own."""
+
+    def filters(self, *, tasks: bool = False, models: bool = True) -> Filter:
+        found = self.outline
+        with self.bar:
+            return Filter(
+                self.condition(),
+                choices.some("Tasks", _titles(found.tasks)) if tasks else (),
+                choices.some("Difficulty", {name: name for name in found.difficulties}, width=170),
+                choices.some("Models", found.models, width=240) if models else (),
+                choices.switch("Baselines") if models and found.has_baselines else True,
+            )
+
+    def condition(self) -> str:
+        names = {name: name or "none (imported)" for name in self.outline.conditions}
+        with self.bar:
+            return choices.one("Condition", names) if len(names) > 1 else next(iter(names), "")
+
+    def task(self) -> str:
+        with self.bar:
+            return choices.one("Task", _titles(self.outline.tasks), width=170)
+
+    def measure(self, task: str) -> Measure:
+        measures = {measure.name: measure for measure in task_class(task).measures}
+        labels = {name: measure.label for name, measure in measures.items()}
+        return measures[choices.one("Measure", labels, name=f"measure:{task}", width=290)]
+
+    def ask(
+        self, view: Callable[Concatenate[Path, int, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Runs one of `analysis.dashboard`'s functions on this study, in the worker."""
+        return site().worker.call(view, site().store.path, self.study.id, *args, **kwargs)
+
+    def is_empty(self, task: str | None = None) -> bool:
+        """Whether there is nothing to show, in which case the page now says what to do."""
+        if task and task not in self.study.items:
+            name = task_class(task).title
+            note(f"This study does not include {name}. The Studies page can make one that does.")
+        elif not self.outline.tasks or (task and task not in self.outline.tasks):
+            what = f"an item of {task_class(task).title}" if task else "an item"
+            note(f"Nobody has finished {what} in this study yet.\n{WHAT_NEXT}")
+        else:
+            return False
+        return True
+
+
+def _titles(tasks: tuple[str, ...]) -> dict[str, str]:
+    return {name: task_class(name).title for name in tasks}
+
+
+def begin(heading: str, about: str = "") -> Frame:
+    title(heading)
+    top = st.container()
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        study = pick_study()
+    force = st.session_state.pop("refresh", False)
+    with top:
+        with st.spinner("Scoring the responses…"):
+            found = site().worker.call(outline, site().store.path, study.id, force)
+        draw([Text(about, "plain")] if about else [])
+        st.session_state["just drawn"] = True
+        _freshness(study, found)
+        if found.simulated:
+            note(STANDING_IN, "warning")
+    return Frame(study, found, bar)
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _freshness(study: Study, shown: Outline) -> None:
+    """Says when the page falls behind, and leaves it as it is for whoever is reading."""
+    behind = shown.behind
+    if not (st.session_state.pop("just drawn", False) or behind):
+        behind = site().worker.call(snapshots.stamp, site().store.path, study.id) != shown.stamp
+    said = f"{study.label} · {shown.head_count} · as of {shown.taken}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw([Text(said + " · Newer data have arrived." * behind)])
+        if behind and st.button("Refresh", icon=":material/refresh:"):
+            st.session_state["refresh"] = True
+            st.rerun()

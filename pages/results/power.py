@@ -1,0 +1,100 @@
+"""The power planner: how many people, from pilot data or from stated assumptions."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from analysis.dashboard.blocks import Heading
+from analysis.dashboard.power import pilots, plan
+from analysis.figures.selection import Filter
+from analysis.stats.power import Assumptions, Design
+from experiment.players.scripted import default_runs
+from experiment.tasks import task_class
+from pages.researcher import note
+from pages.results import choices
+from pages.results.draw import draw
+from pages.results.frame import Frame, begin
+from pages.server.site import site
+
+ABOUT = "How many people does it take to find a difference between them and a model?"
+EXAMPLE = Assumptions(0.8, 0.5, 1.0, 0.25, 1.0, 0.3)
+# Beyond these, a simulation would keep the other results pages waiting.
+MOST_RUNS, MOST_ITEMS, MOST_EACH = 100, 200, 50
+_FIELDS = {
+    "difference": ("True difference", "The model's mean less the people's."),
+    "person_sd": ("SD between people", "How far people's true means differ."),
+    "person_noise_sd": ("SD within a person", "How far one score strays from the expected."),
+    "item_sd": ("SD between items", "How far the true difference changes from item to item."),
+    "run_sd": ("SD between runs", "How far the true means of a model's runs differ."),
+    "run_noise_sd": ("SD within a run", "How far one score strays from the expected."),
+}
+
+
+def render() -> None:
+    frame = begin("Power planner", ABOUT)
+    with frame.bar:
+        titles = {name: task_class(name).title for name in frame.study.spec.tasks}
+        task = choices.one("Task", titles, width=170)
+    start, family = _starting_point(frame, task)
+    about = (
+        f"In the units of the measure: {task_class(task).measures[0].label}. "
+        "A pilot's difference is uncertain, so plan for the smallest one that would matter."
+        if start
+        else "These are examples, for a measure on which one score has an SD of about 1. "
+        "Put in your own, in any one unit."
+    )
+    draw([Heading("Assumptions", about)])
+    with st.form(f"plan:{frame.study.id}:{task}", border=False):
+        assumed = _assumptions(start or EXAMPLE)
+        design, alpha = _design(frame, task, family)
+        st.form_submit_button("Simulate", type="primary")
+    with st.spinner("Simulating…"):
+        simulated = bool(start) and frame.outline.simulated
+        draw(site().worker.call(plan, assumed, design, alpha, simulated))
+
+
+def _starting_point(frame: Frame, task: str) -> tuple[Assumptions | None, int]:
+    found = frame.ask(pilots, Filter(frame.condition()), task)
+    usable = {
+        name: pilot.assumptions for name, pilot in found.by_model.items() if pilot.assumptions
+    }
+    if not usable:
+        why = next((pilot.note for pilot in found.by_model.values() if pilot.note), None)
+        lack = why or "They need people and a model or baseline on the same items."
+        note(f"The data so far cannot serve as a pilot. {lack} You can state assumptions instead.")
+        return None, found.family_size
+    sources = {name: f"Pilot data: {name}" for name in usable} | {"": "Stated assumptions"}
+    with frame.bar:
+        return usable.get(choices.one("Start from", sources, width=340)), found.family_size
+
+
+def _assumptions(start: Assumptions) -> Assumptions:
+    given = {}
+    with st.container(horizontal=True):
+        for name, (label, meaning) in _FIELDS.items():
+            least = -1e6 if name == "difference" else 0.0
+            value = round(asdict(start)[name], 3)
+            given[name] = st.number_input(label, least, 1e6, value, 0.1, help=meaning, width=150)
+    return Assumptions(**given)
+
+
+def _design(frame: Frame, task: str, family: int) -> tuple[Design, float]:
+    """The study's own design to begin with, and the level of the test."""
+    study = frame.study
+    lists = [dealt.parts[task] for dealt in study.lists if dealt.condition == study.conditions[0]]
+    items, each = len({item for dealt in lists for item in dealt}), len(lists[0])
+    runs = default_runs(study) // len(study.conditions)
+    about = "The level is divided by this, which is Holm's correction at its strictest."
+    with st.container(horizontal=True):
+        design = Design(
+            people=0,
+            items=_count("Items in the pool", items, MOST_ITEMS),
+            per_player=_count("Items per player", each, MOST_EACH),
+            runs=_count("Model runs", runs, MOST_RUNS),
+        )
+        tests = _count("Tests in the family", family, 1000, about)
+    return design, study.spec.analysis.alpha / tests
+
+
+def _count(label: str, start: int, most: int, about: str | None = None) -> int:
+    return st.number_input(label, 1, most, min(start, most), help=about, width=150)

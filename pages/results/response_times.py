@@ -1,0 +1,16 @@
+"""How long people took."""
+
+from analysis.dashboard.response_times import response_times
+from pages.results.draw import draw
+from pages.results.frame import begin
+
+ABOUT = (
+    "From the frame that showed a trial to the key press or click, as the browser timed it. "
+    "Models are not shown: their delays measure a server, not thought."
+)
+
+
+def render() -> None:
+    frame = begin("Response times", ABOUT)
+    if not frame.is_empty():
+        draw(frame.ask(response_times, frame.filters(tasks=True, models=False)))
