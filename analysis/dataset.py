@@ -203,6 +203,8 @@ def _conduct(
         and protocol_of(study, session).failed_check(history),
         "fast_share": fast if session.kind in ("human", "simulated") else None,
         **dict.fromkeys(("away_seconds", "pastes", "resumes"), 0 if sat else None),
+        # What a paper pack said of an imported player, which their responses alone cannot tell.
+        **session.details.get("conduct", {}),
     }
 
 

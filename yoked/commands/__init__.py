@@ -1,5 +1,5 @@
 """One module for each command or group of commands, each with a Typer `app`.
 
-A command imports pandas, SciPy, Streamlit and the model client inside its function, so that
+A command imports SciPy, Plotly, Streamlit and the model client inside its function, so that
 `yoked --help` and the other commands start quickly.
 """
