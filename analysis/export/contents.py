@@ -1,0 +1,60 @@
+"""Everything that a pack is made from, read in one snapshot of the database."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+from sqlite_utils import Database
+
+from analysis.dataset import Dataset, counted_sessions, load_dataset, load_trials
+from analysis.export.privacy import Secrets
+from analysis.report import build_report
+from analysis.results import Report
+from experiment.store.sessions import Session
+from experiment.study.design import Study
+from experiment.tasks import task_class
+from experiment.tasks.base import AnyTask
+
+SIMULATED = "Players of kind `simulated` were made up by a program. They are not people."
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """Each part is computed when it is first needed, so `db` must still be open then."""
+
+    db: Database
+    study: Study
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return load_dataset(self.db, self.study)
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        return load_trials(self.db, self.study)
+
+    @cached_property
+    def report(self) -> Report:
+        return build_report(self.dataset)
+
+    @cached_property
+    def sessions(self) -> list[Session]:
+        return counted_sessions(self.db, self.study)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets.of(self.db, self.study)
+
+    @property
+    def tasks(self) -> list[type[AnyTask]]:
+        """The study's own, and then any that only imported sessions played."""
+        names = dict.fromkeys([*self.study.spec.tasks, *sorted(self.study.items)])
+        return [task_class(name) for name in names]
+
+    def of_kind(self, kind: str) -> list[Session]:
+        return [session for session in self.sessions if session.kind == kind]
+
+    @property
+    def simulated_note(self) -> list[str]:
+        """For a file that describes the data, which holds them whether they count or not."""
+        return [SIMULATED] if self.of_kind("simulated") else []

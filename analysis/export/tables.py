@@ -1,0 +1,158 @@
+"""The tidy tables: by trial, item, player and question, each with what its columns mean."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.export import columns
+from analysis.export.contents import Contents
+from analysis.export.privacy import public_details
+from experiment.steps import Question
+from experiment.tasks.base import Column
+
+_WHO = ["player", "kind", "run"]
+_FREE_TEXT = ("response", "reading", "decision")
+
+
+class Meaning(NamedTuple):
+    task: str
+    """Empty if the column means the same in every task."""
+    column: Column
+
+
+@dataclass(frozen=True)
+class Table:
+    level: str
+    row: str
+    """What one row is."""
+    frame: pd.DataFrame
+    meanings: Sequence[Meaning]
+    """In the columns' order. A column that several tasks declare has one for each."""
+
+    @property
+    def path(self) -> str:
+        return f"data/level-{self.level}_data.csv"
+
+
+def all_tables(contents: Contents) -> list[Table]:
+    return [make(contents) for make in (trial_table, item_table, player_table, question_table)]
+
+
+def trial_table(contents: Contents) -> Table:
+    first = [*_WHO, "condition", "list", "task", "item", "position", "trial", "response", "rt_ms"]
+    first += ["interrupted", "reading", "correct", "input", "facet", "difficulty", "flagged"]
+    meanings = _ours(first, columns.TRIAL) + _facets(contents)
+    meanings += [Meaning(task.name, own) for task in contents.tasks for own in task.trial_columns]
+    frame = _with_player(contents.trials, contents)
+    return _table("trial", "a response to an item", frame, meanings, contents)
+
+
+def item_table(contents: Contents) -> Table:
+    rest = ["finished", "condition", "list", "position", "facet", "difficulty", "flagged"]
+    meanings = _ours([*_WHO, "task", "item"], {})
+    meanings += [Meaning(task.name, own) for task in contents.tasks for own in task.measures]
+    meanings += _ours(rest, columns.ITEM) + _facets(contents)
+    frame = _with_player(contents.dataset.items, contents)
+    return _table("item", "an item that a session began", frame, meanings, contents)
+
+
+def player_table(contents: Contents) -> Table:
+    ours = [*_WHO, "condition", "list", *columns.PLAYER, "flagged"]
+    frame = contents.dataset.players
+    frame = frame.join(_settings(contents), on="session")
+    taken = {*ours, *columns.SETTINGS, "session"}
+    meanings, answers = _ours(ours, columns.PLAYER), contents.dataset.questions
+    for block, question in closing_and_opening_questions(contents):
+        name = question.name
+        while name in taken:
+            name = f"answer_{name}"
+        taken.add(name)
+        given = answers[(answers["block"] == block) & (answers["question"] == question.name)]
+        readings = _redacted(given, contents).set_index("session")["reading"]
+        frame = frame.assign(**{name: frame["session"].map(readings)})
+        meanings.append(Meaning("", Column(name, "Answer", wording(question))))
+    meanings += _ours(columns.SETTINGS, columns.SETTINGS)
+    return _table("player", "a session: a participant, or one run", frame, meanings, contents)
+
+
+def question_table(contents: Contents) -> Table:
+    names = [*_WHO, "condition", "list", "task", "block", "question", "response", "reading"]
+    frame = _with_player(contents.dataset.questions, contents)
+    meanings = _ours(names, columns.QUESTION)
+    return _table("question", "an answer outside the trials", frame, meanings, contents)
+
+
+def closing_and_opening_questions(contents: Contents) -> list[tuple[str, Question]]:
+    """The questions that are asked once, each with its block."""
+    study = contents.study
+    of_tasks = {
+        (f"questions:{task}", question.name): question
+        for task in study.spec.tasks
+        for condition in study.conditions
+        for question in study.task(task, condition).closing_questions()
+    }
+    return [
+        *(("demographics", asked.question()) for asked in study.spec.demographics),
+        *((block, question) for (block, _), question in of_tasks.items()),
+        *(("closing", asked.question()) for asked in study.spec.closing),
+    ]
+
+
+def wording(question: Question) -> str:
+    options = f"Options: {' / '.join(question.options)}." if question.options else "Typed freely."
+    right = f" The right one is: {question.answer}." if question.answer else ""
+    return f"“{question.text}” {options}{right}"
+
+
+def _ours(names: Iterable[str], own: Mapping[str, Column]) -> list[Meaning]:
+    return [Meaning("", own.get(name) or columns.COMMON[name]) for name in names]
+
+
+def _facets(contents: Contents) -> list[Meaning]:
+    return [
+        Meaning(task.name, Column("facet", task.facet.label, task.facet.description))
+        for task in contents.tasks
+    ]
+
+
+def _with_player(frame: pd.DataFrame, contents: Contents) -> pd.DataFrame:
+    players = contents.dataset.players.set_index("session")
+    return frame.assign(
+        **{name: frame["session"].map(players[name]) for name in ("list", "flagged")}
+    )
+
+
+def _settings(contents: Contents) -> pd.DataFrame:
+    by_session = {}
+    for session in contents.sessions:
+        details = public_details(session.details)
+        extra = details.get("extra_body")
+        details["extra_body"] = json.dumps(extra, sort_keys=True) if extra else None
+        by_session[session.id] = [details.get(name) for name in columns.SETTINGS]
+    return pd.DataFrame(
+        list(by_session.values()), list(by_session), list(columns.SETTINGS), dtype=object
+    )
+
+
+def _redacted(frame: pd.DataFrame, contents: Contents) -> pd.DataFrame:
+    for name in (name for name in _FREE_TEXT if name in frame):
+        texts = frame[name].tolist()
+        clean = {
+            text: contents.secrets.redact(text) for text in set(texts) if isinstance(text, str)
+        }
+        if any(text != after for text, after in clean.items()):
+            frame = frame.assign(**{name: [clean.get(text) for text in texts]})
+    return frame
+
+
+def _table(
+    level: str, row: str, frame: pd.DataFrame, meanings: list[Meaning], contents: Contents
+) -> Table:
+    """Only declared columns leave the database, so an internal one cannot slip out."""
+    names = list(dict.fromkeys(meaning.column.name for meaning in meanings))
+    frame = _redacted(frame[names], contents)
+    frame = frame.assign(condition=frame["condition"].where(frame["condition"] != ""))
+    return Table(level, row, frame, sorted(meanings, key=lambda m: names.index(m.column.name)))
