@@ -145,3 +145,9 @@ def test_an_imported_rule_suits_people_only_if_the_builder_can_say_it():
 )
 def test_difficulty_follows_the_load(rule, level):
     assert item_for(rule).difficulty == level
+
+
+def test_every_shipped_rule_has_a_sentence_of_its_own():
+    sentences = {item.sentence for item in shipped_items("eleusis")}
+    assert len(sentences - {None}) == 1730
+    assert not any(re.search(r"[_=<>%*]|K", sentence) for sentence in sentences)

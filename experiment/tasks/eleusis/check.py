@@ -5,6 +5,7 @@ from typing import Any
 
 from experiment.tasks.base import CheckedRow, Row, Value
 from experiment.tasks.eleusis.behaviour import alike, fingerprint, guard
+from experiment.tasks.eleusis.deal import deal
 from experiment.tasks.eleusis.items import describe
 from experiment.tasks.eleusis.language import Rule, compile_rule
 from experiment.tasks.eleusis.sandbox import RuleError
@@ -31,6 +32,9 @@ class _Bank:
         try:
             rule = _playable(row.get("rule"))
             checked = describe(rule) | given
+            if not rule.memory.complete:
+                # The guard could only sample this rule. Better that it fails here than mid-study.
+                deal(checked["id"], rule.source)
             earlier = self._earlier(rule, number)
         except RuleError as error:
             return CheckedRow((f"the rule {error}", *problems))
