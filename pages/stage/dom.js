@@ -8,8 +8,8 @@
 //   stage.draft                an object for unsent work on this step, restored after a refresh
 //   stage.keepDraft()          saves `stage.draft`
 //   stage.note(kind)           logs an event such as "paste"
-// The element marked `autofocus`, or else the first heading, gets the focus. Participants can read
-// all of this code, so it says nothing that the instructions do not.
+// The element marked `autofocus`, or else the first heading, gets the focus, and the page scrolls
+// to the top unless something is marked `data-keep-scroll`.
 
 /** Builds an element. Strings become text nodes, so nothing is ever parsed as HTML. */
 export function el(tag, attributes = {}, ...children) {

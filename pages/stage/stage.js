@@ -91,14 +91,13 @@ function show(reply, { reloaded = false } = {}) {
     keepDraft: () => underWay && memory.keep("draft", { step: reply.step, draft }),
     note: attention.note,
   };
-  // Trials in a row keep their scroll position, so that the stimulus stays where the eye is.
-  const inARow = reply.screen === frame.main.dataset.screen && !["notice", "question"].includes(reply.screen);
   frame.update(reply);
   frame.main.replaceChildren(screens[reply.screen].render(reply.view, stage));
   frame.main.className = "";
   frame.main.dataset.screen = reply.screen;
   frame.main.dataset.step = reply.step ?? "";
-  if (!inARow) frame.root.scrollTop = 0;
+  // Each stimulus appears in the same place, unless a screen asks to stay where the player was.
+  if (!frame.main.querySelector("[data-keep-scroll]")) frame.root.scrollTop = 0;
   focusOn(frame.main);
   requestAnimationFrame((time) => {
     now.onset = time;

@@ -9,9 +9,10 @@ import { earlierTable, table } from "./cards/table.js";
 const SCREENS = { briefing, play: playScreen, test: predictScreen, words: ownWords, solution };
 
 export function render(view, stage) {
+  const screen = SCREENS[view.kind](view, stage);
   // From one card to the next the page keeps still, so that the cards stay under the hand.
-  if (view.latest?.kind !== "play") document.getElementById("stage")?.scrollTo(0, 0);
-  return SCREENS[view.kind](view, stage);
+  screen.toggleAttribute("data-keep-scroll", view.latest?.kind === "play");
+  return screen;
 }
 
 const paragraph = (text) => el("p", {}, text);

@@ -2,8 +2,6 @@
 import { choices, continueButton, el, typedAnswer } from "../dom.js";
 
 export function render(view, stage) {
-  // Reading the examples may have scrolled the page, and each list must appear in the same place.
-  document.getElementById("stage").scrollTop = 0;
   return view.items ? question(view, stage) : examples(view, stage);
 }
 
