@@ -128,6 +128,10 @@ class Batch:
             self.notes.append(text)
 
 
+def because(count: int, reason: str) -> str:
+    return f"{count:,}{', each' * (count > 1)} because {reason}"
+
+
 def refuse_all(problems: Sequence[str], cure: str) -> None:
     """Refuses the import if there are problems, naming the first few."""
     if problems:

@@ -1,6 +1,7 @@
 """One import, all or nothing: it reads and checks everything, and only then writes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,23 +23,35 @@ from experiment.store.studies import save_study, stored_studies
 
 
 def import_files(
-    database: Path, choice: str | None, paths: Sequence[Path], options: Options, dry_run: bool
+    database: Path,
+    choice: str | None,
+    paths: Sequence[Path],
+    options: Options,
+    dry_run: bool,
+    shown: Mapping[Path, Path] | None = None,
 ) -> Summary:
     """Imports tables, logs and paper packs into the study that `choice` names, as `--study` does.
 
-    The database is neither made nor locked unless there is something to store.
+    The database is neither made nor locked unless there is something to store. `shown` gives what
+    the user knows a temporary file as.
     """
     check_options(options)
-    with TemporaryDirectory() as scratch:
-        sources = list(find_sources(paths, Path(scratch)))
+    names = dict(shown or {})
+    with TemporaryDirectory(prefix="yoked-") as scratch:
         try:
-            return _import(database, choice, sources, options, dry_run)
+            sources = list(find_sources(paths, Path(scratch)))
+            zipped = [(s.pack.folder, s.path) for s in sources if s.pack and s.path.is_file()]
+            names = {to: path for to, path in zipped if to.is_relative_to(scratch)} | names
+            summary = _import(database, choice, sources, options, dry_run)
         except Refusal as refusal:
-            message = str(refusal)
-            for source in sources:
-                if source.pack and source.pack.folder.is_relative_to(scratch):
-                    message = message.replace(str(source.pack.folder), str(source.path))
-            raise Refusal(message) from refusal
+            raise Refusal(_renamed(names, str(refusal))) from refusal
+    return summary.naming(partial(_renamed, names))
+
+
+def _renamed(names: Mapping[Path, Path], text: str) -> str:
+    for real, known_as in names.items():
+        text = text.replace(str(real), str(known_as))
+    return text
 
 
 def _import(
@@ -46,9 +59,15 @@ def _import(
 ) -> Summary:
     with snapshot(database) as db:
         study = intended_study(db, choice or _packed_study(db, sources))
+        others = [] if study.id else [stored.label for stored in stored_studies(db)]
     catalogue = Catalogue(study)
     batch = read_sources(sources, options, catalogue)
     check_batch(batch)
+    if others:
+        batch.note(
+            f"This study differs from {', '.join(others)}, so it is stored as a study or version "
+            "of its own."
+        )
     with snapshot(database) as db:
         merges = merge_runs(db, study, list(batch.runs.values()))
     plans = plan_runs(merges, catalogue, batch)

@@ -58,7 +58,7 @@ def read_sources(sources: Sequence[Found], options: Options, catalogue: Catalogu
         if source.pack and (source.pack.whole or not (options.columns or options.constants)):
             read_pack(source.pack, catalogue, batch)
             form = PACK
-        elif isinstance(found := _recognise(path), Log):
+        elif isinstance(found := recognise(path), Log):
             gather(found, path, options, cues, batch)
             form = found.tool
         elif (form := found) == TABLE:
@@ -68,7 +68,7 @@ def read_sources(sources: Sequence[Found], options: Options, catalogue: Catalogu
     return batch
 
 
-def _recognise(path: Path) -> Log | str:
+def recognise(path: Path) -> Log | str:
     """The log that a file holds, or else what kind of file it is. Its content decides."""
     data = read_bytes(path)
     if is_archive(data) or path.suffix.lower() == ".eval":

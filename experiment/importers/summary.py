@@ -1,10 +1,10 @@
 """What an import added, or would add, as plain data for the command and the page."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from experiment.importers.batch import Batch
+from experiment.importers.batch import Batch, because
 from experiment.importers.merging import Merge
 from experiment.importers.planning import Plan
 
@@ -66,6 +66,12 @@ class Summary:
     notes: tuple[str, ...]
     preview: tuple[ScoredRow, ...]
 
+    def naming(self, rename: Callable[[str], str]) -> "Summary":
+        """The same, with other names for its files."""
+        files = tuple(replace(source, file=rename(source.file)) for source in self.files)
+        skipped = tuple(replace(s, first=tuple(map(rename, s.first))) for s in self.skipped)
+        return replace(self, files=files, skipped=skipped)
+
     def headline(self) -> str:
         if not self.added and not self.new_runs:
             return (
@@ -80,12 +86,14 @@ class Summary:
 
     def warnings(self) -> list[str]:
         lines = [
-            f"Skipped {skip.count:,} because {skip.reason}: {'; '.join(skip.first)}"
+            f"Skipped {because(skip.count, skip.reason)}: {'; '.join(skip.first)}"
             + ("; ..." if skip.count > len(skip.first) else ".")
             for skip in self.skipped
         ]
         if self.unreadable:
-            lines.append(f"Unreadable, and so scored as wrong: {_n(self.unreadable, 'response')}.")
+            lines.append(
+                f"Unreadable, and never counted as right: {_n(self.unreadable, 'response')}."
+            )
         if self.unfinished_items:
             lines.append(
                 f"Unfinished, and so without measures: {_n(self.unfinished_items, 'item')}."

@@ -78,15 +78,17 @@ def read_responses(
 ) -> None:
     constants = options.constants
     unread = {*constants, *(name for name, theirs in options.columns.items() if not theirs)}
-    rows = read_table(
+    table = read_table(
         path,
         [name for name in REQUIRED if name not in unread],
         [name for name in (*OPTIONAL, "input") if name not in unread],
         {name: theirs for name, theirs in options.columns.items() if theirs},
-    ).rows
-    kept = list(_with_items((Cells(row, constants) for row in rows), options, batch))
+    )
+    kept = list(_with_items((Cells(row, constants) for row in table.rows), options, batch))
     if not kept and form == TABLE:
         raise Refusal(f"{path}: it holds no responses.")
+    if "rt" in table.headers and "rt_ms" not in (*table.columns, *options.columns):
+        batch.note("The column `rt` is not read. If it holds milliseconds, map it: rt_ms=rt.")
     if options.renumber:
         kept.sort(key=_trial)
     keys: dict[tuple[str, str], ItemKey] = {}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from experiment.errors import Refusal
-from experiment.importers.batch import Batch, Given, ItemKey, Options, Run, Who
+from experiment.importers.batch import Batch, Given, ItemKey, Options, Run, Who, because
 from experiment.importers.logs.cues import Cues
 from experiment.importers.logs.matching import Match, match
 from experiment.importers.logs.samples import NO_REPLY, Log, Sample
@@ -81,7 +81,7 @@ def _run(log: Log, path: Path, options: Options, repeat: int, batch: Batch) -> R
 
 
 def _nothing_matched(log: Log, path: Path, problems: Counter[str], study: str) -> Refusal:
-    why = "; ".join(f"{count:,} because {reason}" for reason, count in problems.most_common())
+    why = "; ".join(because(count, reason) for reason, count in problems.most_common())
     return Refusal(
         f"{path}: nothing matched the items of {study} or a shipped bank. "
         + (f"Samples left out: {why}." if why else f"This {log.tool} log holds no samples.")

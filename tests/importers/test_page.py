@@ -1,0 +1,44 @@
+"""The upload page, in a browser."""
+
+from playwright.sync_api import expect
+
+from tests.importers.helpers import PUZZLES
+from tests.support.browser import settle, sign_in
+from tests.support.server import Server
+
+MARKUP = "**bold** <img src=x> [a](b)"
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def test_an_upload_is_mapped_and_previewed_before_it_is_stored(bench, page):
+    rows = [("s1", PUZZLES[0]["id"], 1, PUZZLES[0]["answer"]), ("s1", PUZZLES[1]["id"], 1, MARKUP)]
+    header = ("subject", "item", "trial", "response")
+    main, stored = page.locator("[data-testid=stMain]"), "select player, kind from trial_responses"
+    expect.set_options(timeout=60_000)
+    with Server(bench.folder, "--study", bench.study) as server:
+        sign_in(page, server, "import")
+        page.locator("input[type=file]").set_input_files(bench.table(rows, header))
+        expect(main).to_contain_text("say where to find: player, kind.")
+        choose(page, "Every row's kind", "human")
+        expect(main).to_contain_text("say where to find: player.")
+        choose(page, "player", "subject")
+        expect(main).to_contain_text("Would add 2 responses by 1 player to small@1.")
+        expect(main.get_by_role("cell", name=MARKUP, exact=True).first).to_be_visible()
+        assert server.rows(stored) == []
+
+        page.get_by_role("button", name="Store these responses").click()
+        expect(main).to_contain_text("Added 2 responses")
+        assert server.rows(stored) == [("s1", "human")] * 2
+
+        settle(page)
+        conflicting = bench.table([("s1", "human", PUZZLES[0]["id"], 1, "x")], name="later.csv")
+        page.locator("input[type=file]").set_input_files(conflicting)
+        alert = main.get_by_role("alert")
+        expect(alert).to_contain_text("later.csv, line 2: for trial 1")
+        assert alert.inner_text().startswith("later.csv")
+        expect(page.get_by_role("button", name="Store these responses")).to_have_count(0)
