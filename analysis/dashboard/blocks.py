@@ -61,8 +61,8 @@ class Cell:
 @dataclass(frozen=True)
 class Line:
     cells: Sequence[str | Cell]
-    style: Literal["plain", "quiet", "section"] = "plain"
-    """A section has one cell, which spans the table."""
+    style: Literal["plain", "quiet", "section", "note"] = "plain"
+    """A section or a note has one cell, which spans the table."""
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,11 @@ def _label(player: Player) -> str:
 def _meanings(spec: StudySpec) -> dict[str, str]:
     rules = spec.exclusions
     return {
-        "comprehension": f"Failed all {spec.comprehension.attempts} tries at a task's check.",
-        "not_learned": f"Learned the first rule on under {rules.min_learned:.0%} of items.",
-        "too_fast": f"Over {rules.max_fast_share:.0%} of responses took under {rules.fast_ms:g} ms.",
-        "away": f"Away from the tab for over {rules.max_away_seconds:g} s, breaks aside.",
-        "unfinished": "Stopped early, or has not reached the end yet.",
+        "comprehension": f"Failed every try ({spec.comprehension.attempts}) at a task's check",
+        "not_learned": f"Learned the first rule on under {rules.min_learned:.0%} of items",
+        "too_fast": f"Took under {rules.fast_ms:g} ms on over {rules.max_fast_share:.0%} of trials",
+        "away": f"Was away from the tab for over {rules.max_away_seconds:g} s, breaks aside",
+        "unfinished": "Stopped early, or has not reached the end yet",
     }
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from analysis.dashboard import tables
-from analysis.dashboard.blocks import Block, Cell, Chart, Heading, Line, Table, Text
+from analysis.dashboard.blocks import Block, Cell, Chart, Folded, Heading, Line, Table, Text
 from analysis.dashboard.lens import NOTHING, Lens
 from analysis.figures import items as figures
 from analysis.figures.selection import Filter
@@ -58,5 +58,5 @@ def one_item(path: Path, study_id: int, chosen: Filter, task: str, item_id: str)
     ]
     return [
         Text("\n\n".join(step.text for step in steps), "verbatim"),
-        Table(["Field in the bank", "Value"], fields, numbers=False),
+        Folded("Its row in the bank", [Table(["Field", "Value"], fields, numbers=False)]),
     ]

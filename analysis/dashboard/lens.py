@@ -12,7 +12,10 @@ from analysis.results import MeasureResult, Report
 from analysis.sentences import level
 from experiment.tasks import task_class
 
-NOTHING = Note("No finished item fits these filters. Clear one of them to see more.")
+NOTHING = Note(
+    "There is no score to show. Clear a filter, or see on the Exclusions page whether the study "
+    "leaves these players out."
+)
 
 
 class Lens:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.dashboard.snapshots import Stamp, refresh
+from analysis.results import PEOPLE
 from analysis.sentences import counted
 
 _DIFFICULTIES = ("easy", "medium", "hard")
@@ -30,16 +31,14 @@ def outline(path: Path, study_id: int, force: bool = False) -> Outline:
     snapshot, behind = refresh(path, study_id, force=force)
     players, items, study = snapshot.players, snapshot.dataset.items, snapshot.dataset.study
     items = items[items["finished"] & items["session"].isin(players["session"])]
-    kinds = {
-        kind: sorted(set(players.loc[players["kind"] == kind, "player" if person else "group"]))
-        for kind, person in [("human", 1), ("simulated", 1), ("model", 0), ("baseline", 0)]
-    }
+    models = sorted(set(players.loc[players["kind"] == "model", "group"]))
+    baselines = players.loc[players["kind"] == "baseline", "group"].nunique()
+    people = players.loc[players["kind"].isin(PEOPLE), "player"].nunique()
+    made_up = "simulated " * snapshot.cast.simulated
     counts = [
-        counted(len(kinds["simulated"]), "simulated person", "simulated people")
-        if snapshot.cast.simulated
-        else counted(len(kinds["human"]), "person", "people"),
-        counted(len(kinds["model"]), "model"),
-        counted(len(kinds["baseline"]), "baseline"),
+        counted(people, f"{made_up}person", f"{made_up}people"),
+        counted(len(models), "model"),
+        counted(baselines, "baseline"),
     ]
     present = {name: set(items[name].unique()) for name in ("condition", "task", "difficulty")}
     conditions = dict.fromkeys([*study.conditions, *sorted(present["condition"])])
@@ -50,9 +49,9 @@ def outline(path: Path, study_id: int, force: bool = False) -> Outline:
         behind=behind,
         simulated=snapshot.cast.simulated,
         head_count=", ".join(counts),
-        conditions=tuple(name for name in conditions if name in present["condition"]),
+        conditions=tuple(name for name in conditions if name or name in present["condition"]),
         tasks=tuple(name for name in tasks if name in present["task"]),
         difficulties=tuple(name for name in _DIFFICULTIES if name in present["difficulty"]),
-        models={name: snapshot.cast.label(name) for name in kinds["model"]},
-        has_baselines=bool(kinds["baseline"]),
+        models={name: snapshot.cast.label(name) for name in models},
+        has_baselines=baselines > 0,
     )

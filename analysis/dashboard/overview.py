@@ -35,11 +35,10 @@ def overview(path: Path, study_id: int, chosen: Filter) -> list[Block]:
         *_answer(lens, results),
         Heading(
             "The numbers",
-            "Intervals allow for both items and players. Holm's correction takes every model on "
-            "every primary measure as one family, whichever models are shown.",
+            "A difference is the model less the people. Intervals allow for both items and "
+            "players. Holm's correction counts every model, whichever are shown.",
         ),
         tables.results_table(lens, parts),
-        *dict.fromkeys(note for result in results for note in tables.result_notes(lens, result)),
         *tables.exclusions(lens, parts),
     ]
 
@@ -83,6 +82,8 @@ def sentences(lens: Lens, result: MeasureResult) -> Iterator[Block]:
         for group in result.groups
         if group.kind == "baseline"
     ]
-    if means:
+    if not any(found.kind == "model" for found in result.comparisons):
+        yield from tables.findings(lens, result.comparisons, "baseline")
+    elif means:
         title = f"Baselines in {figures.where(result)}: {', '.join(means)}"
         yield Folded(title, tables.findings(lens, result.comparisons, "baseline"))

@@ -6,11 +6,13 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from analysis.dashboard.snapshots import reading
+from analysis.dataset import condition_of
 from analysis.results import PEOPLE
 from experiment.store.sessions import Session, find_sessions
+from experiment.store.studies import load_study
 
-_HAS_PLAYED = """study = ? and status != 'withdrawn' and exists
-    (select 1 from responses where session = sessions.id and item is not null and ? in ('', task))"""
+_HAS_PLAYED = """study = ? and status != 'withdrawn' and exists (select 1 from responses
+    where session = sessions.id and item is not null and ? in ('', task))"""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class PlayedItem:
 
 @dataclass(frozen=True)
 class Partner:
+    session: int
     player: str
     kind: str
     label: str
@@ -37,16 +40,18 @@ def label(session: Session) -> str:
     return f"{name} ({', '.join(filter(None, marks))})" if any(marks) else name
 
 
-def participants(path: Path, study_id: int, task: str = "") -> dict[int, str]:
+def participants(path: Path, study_id: int, task: str = "", condition: str = "") -> dict[int, str]:
     """By session: real people, then pilots from the latest back, then simulated people."""
     with reading(path) as db:
         where = f"{_HAS_PLAYED} and kind in ('human', 'simulated')"
         sessions = find_sessions(db, where, study_id, task)
+        study = load_study(db, study_id)
+    sessions = [session for session in sessions if condition_of(study, session) == condition]
     sessions.sort(key=lambda s: (s.kind != "human", s.pilot, -s.id if s.pilot else s.id))
     return {session.id: label(session) for session in sessions}
 
 
-def partners(path: Path, session_id: int, task: str = "") -> dict[int, Partner]:
+def partners(path: Path, session_id: int, task: str = "") -> list[Partner]:
     """The runs that had this participant's list, models first. Where either side was imported and
     so had no list, any run that shares an item."""
     with reading(path) as db:
@@ -63,11 +68,11 @@ def partners(path: Path, session_id: int, task: str = "") -> dict[int, Partner]:
             )
         ]
     runs.sort(key=lambda run: (run.kind != "model", run.list != person.list, run.player, run.run))
-    return {
-        run.id: Partner(run.player, run.kind, label(run) + caveat)
+    return [
+        Partner(run.id, run.player, run.kind, label(run) + caveat)
         for run in runs
         for caveat in ["" if run.list and person.list else ": shares items, not a list"]
-    }
+    ]
 
 
 def played(path: Path, session_id: int, partner_id: int | None, task: str = "") -> list[PlayedItem]:

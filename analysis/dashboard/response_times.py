@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.dashboard import tables
-from analysis.dashboard.blocks import Beside, Block, Chart, Heading, Line, Note, Table, Text
+from analysis.dashboard.blocks import Beside, Block, Chart, Heading, Line, Note, Table
 from analysis.dashboard.lens import Lens
 from analysis.figures import times as figures
 from analysis.figures.selection import Filter
@@ -35,8 +35,9 @@ def _of_task(lens: Lens, task: str) -> Iterator[Block]:
         return
     title, fast = task_class(task).title, lens.study.spec.exclusions.fast_ms / 1000
     look = next(lens.selection.groups(clean))[0]
-    left_out = counted(len(timed) - len(clean), "response")
-    yield Heading(title, f"Left out, because the page was reloaded or left meanwhile: {left_out}.")
+    left_out = len(timed) - len(clean)
+    why = f"Left out, because the page was reloaded or left: {counted(left_out, 'response')}."
+    yield Heading(title, why if left_out else "")
     spread = Chart.of(figures.histogram(clean, look, fast, lens.cast), f"Response times in {title}")
     if task == "ruleshift" and len(around := shifted(clean)):
         course = figures.course(around, "from_shift", FROM_SHIFT, look, lens.cast, [SHIFT])
@@ -50,7 +51,6 @@ def _of_task(lens: Lens, task: str) -> Iterator[Block]:
     parts["Wrong"] = clean[~right.fillna(True)]
     header = [look.label, "Responses", "Median (s)", "Middle half (s)", f"Under {fast:g} s"]
     yield Table(header, [_line(name, rows, fast) for name, rows in parts.items()])
-    yield Text("Shading and the middle half show the spread of responses, not an interval.")
 
 
 def _line(name: str, rows: pd.DataFrame, fast: float) -> Line:

@@ -77,7 +77,7 @@ def what_they_said(path: Path, study_id: int, chosen: Filter) -> list[Block]:
         if len(given := answers[answers["question"] == question.name])
         for block in (_counts if question.options else _quotes)(lens, question, given)
     ]
-    return blocks or [Note("Players are asked about a change after their last scenario. None has.")]
+    return blocks or [Note("Nobody has reached these questions, which follow the last scenario.")]
 
 
 def _counts(lens: Lens, question: Question, answers: pd.DataFrame) -> Iterator[Block]:

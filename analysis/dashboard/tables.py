@@ -1,5 +1,6 @@
 """The report's results as tables and sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from analysis.dashboard.blocks import Block, Cell, Finding, Heading, Line, Table, Text
@@ -29,12 +30,12 @@ def percent(share: float | None, ci: Interval | None = None) -> str:
 
 
 def notes(lens: Lens, said: Iterable[tuple[str, str | None]]) -> list[Text]:
-    """Each distinct note once, after the names of the groups that it is about."""
+    """Each distinct sentence once, after the names of the groups that it is about."""
     about: dict[str, dict[str, None]] = {}
     for name, note in said:
-        if note:
-            about.setdefault(note, {})[lens.cast.label(name)] = None
-    return [Text(f"{', '.join(names)}: {note}") for note, names in about.items()]
+        for sentence in re.split(r"(?<=\.) ", note) if note else ():
+            about.setdefault(sentence, {})[lens.cast.label(name)] = None
+    return [Text(f"{', '.join(names)}: {sentence}") for sentence, names in about.items()]
 
 
 def findings(lens: Lens, comparisons: Iterable[Comparison], kind: str) -> list[Finding]:
@@ -49,13 +50,15 @@ def findings(lens: Lens, comparisons: Iterable[Comparison], kind: str) -> list[F
 
 
 def results_table(lens: Lens, parts: Sequence[tuple[str, MeasureResult | Repeat]]) -> Table:
-    """Each group's mean, and its difference from people, under each title."""
-    header = ["", "Players", "Items", f"Mean [{lens.ci}]", f"Less people [{lens.ci}]"]
+    """Each group's mean, and its difference from people, under each title, with the notes."""
+    header = ["", "Players", "Items", f"Mean [{lens.ci}]", f"Difference [{lens.ci}]"]
     lines = []
     for title, result in parts:
         lines += [section(title)] if title else []
         tested = {found.model: found for found in result.comparisons}
         lines += [_group_line(lens, group, tested.get(group.name)) for group in result.groups]
+        if said := "\n".join(note.text for note in result_notes(lens, result)):
+            lines.append(Line([said], "note"))
     return Table([*header, "p", "Holm p"], lines)
 
 
@@ -110,7 +113,6 @@ def exclusions(lens: Lens, parts: Sequence[tuple[str, MeasureResult]]) -> Iterat
     if repeats:
         yield Heading(f"The same, {repeats[0][1].selection}")
         yield results_table(lens, repeats)
-        yield from dict.fromkeys(n for _, repeat in repeats for n in result_notes(lens, repeat))
 
 
 def flagged_in_brief(lens: Lens) -> Text:

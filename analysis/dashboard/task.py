@@ -10,7 +10,7 @@ from analysis.dashboard.overview import sentences
 from analysis.figures import results as figures
 from analysis.figures.selection import Filter
 from analysis.results import MeasureResult
-from analysis.sentences import NOT_THERE, counted, interval, number, p_value
+from analysis.sentences import NOT_THERE, counted, interval, level, number, p_value
 
 
 def scores(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -> list[Block]:
@@ -33,31 +33,13 @@ def scores(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -
         *sentences(lens, whole),
         Heading("The numbers", _standing(whole)),
         tables.by_facet_table(lens, shown),
-        *tables.result_notes(lens, whole),
-        *dict.fromkeys(_facet_notes(lens, whole, shown[1:])),
         *tables.exclusions(lens, [("", whole)]),
     ]
 
 
 def _standing(result: MeasureResult) -> str:
-    if result.primary:
-        return "The pooled result is one of the study's primary tests."
-    return "The pooled result is exploratory: it is not among the study's primary tests."
-
-
-def _facet_notes(
-    lens: Lens, whole: MeasureResult, facets: Sequence[MeasureResult]
-) -> Iterator[Text]:
-    said = {(group.name, group.note) for group in whole.groups}
-    said |= {(c.model, text) for c in whole.comparisons for text in (c.note, c.caution)}
-    where: dict[str, dict[str, None]] = {}
-    for result in facets:
-        notes = [(group.name, group.note) for group in result.groups if group.kind != "baseline"]
-        notes += [(c.model, text) for c in result.comparisons for text in (c.note, c.caution)]
-        for _, note in (pair for pair in notes if pair not in said):
-            if note:
-                where.setdefault(note, {})[result.facet] = None
-    return (Text(f"For some players in {', '.join(at)}: {note}") for note, at in where.items())
+    standing = "one of the study's primary tests" if result.primary else "exploratory"
+    return f"A difference is the model less the people. The pooled result is {standing}."
 
 
 def tests(path: Path, study_id: int, chosen: Filter, task: str, measure: str) -> list[Block]:
@@ -76,7 +58,7 @@ def tests(path: Path, study_id: int, chosen: Filter, task: str, measure: str) ->
 
 def _against_people(lens: Lens, result: MeasureResult) -> Iterator[Block]:
     yield Heading("Do they differ?", _standing(result))
-    header = ["", f"Less people [{lens.ci}]", "t (df)", "p", "Holm p", "Tests in family"]
+    header = ["", f"Difference [{lens.ci}]", "t (df)", "p", "Holm p", "Tests in family"]
     lines = [
         tables.line(
             lens,
@@ -118,8 +100,8 @@ def _equivalence(lens: Lens, result: MeasureResult) -> Iterator[Block]:
         tables.line(lens, c.model, c.kind, interval(e.ci), p_value(e.p), verdicts[e.equivalent])
         for c, e in tested
     ]
-    level = f"{1 - 2 * lens.study.spec.analysis.alpha:.0%} CI of the difference"
-    yield Table(["", level, "p", "Equivalent"], lines)
+    narrower = f"{level(2 * lens.study.spec.analysis.alpha)} of the difference"
+    yield Table(["", narrower, "p", "Equivalent"], lines)
 
 
 def _among_people(lens: Lens, result: MeasureResult) -> Iterator[Block]:
@@ -184,7 +166,7 @@ def _quoted(lens: Lens, results: Sequence[MeasureResult]) -> Iterator[Block]:
             for group in result.groups
             if (found := group.quoted)
         ]
-    yield Table(["", "Mean", f"Less the quoted figure [{lens.ci}]", "t (df)", "p"], lines)
+    yield Table(["", "Mean", f"Difference from it [{lens.ci}]", "t (df)", "p"], lines)
     yield from tables.notes(lens, ((g.name, g.note) for r in quoted for g in r.groups))
 
 
@@ -203,7 +185,6 @@ def order(path: Path, study_id: int, chosen: Filter, task: str, measure: str) ->
         Chart.of(figures.by_position(whole, lens.cast), f"{whole.label} by position"),
         Heading("The first item beside all", "Only on the first does a player come fresh."),
         tables.results_table(lens, [("First item only", whole.first_item), ("All items", whole)]),
-        *tables.result_notes(lens, whole.first_item),
         tables.flagged_in_brief(lens),
     ]
 

@@ -99,11 +99,14 @@ def span(bounds: tuple[float | None, float | None]) -> Spec:
 def draw_mark(mark: Mark, suffix: str = "") -> tuple[Spec, Spec]:
     """The line and its label, on the axes `x` and `y` with this suffix."""
     on = {"xref": f"x{suffix}", "yref": f"y{suffix} domain"}
-    line = {"color": mark.colour, "width": 1.4, "dash": mark.dash}
-    shape = {"type": "line", "x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1, "layer": "below"}
+    line = {"color": mark.colour, "width": 1.2, "dash": mark.dash}
+    shape = {"type": "line", "x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1, "layer": "between"}
     label = {"text": literal(mark.label), "x": mark.at, "y": 1, "yanchor": "bottom"}
     font = {"size": 12, "color": mark.colour}
-    return shape | on | {"line": line}, label | on | {"font": font, "showarrow": False}
+    return shape | on | {"line": line}, label | on | {
+        "font": font,
+        "showarrow": False,
+    }
 
 
 def finish(traces: Sequence[Spec], layout: Spec, cast: Cast) -> go.Figure:

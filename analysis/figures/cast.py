@@ -15,6 +15,8 @@ BASELINE_COLOUR = "#7d8790"
 _COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255", "#999933")
 # The three lengths have no common factor, so 168 models pass before a look comes round again.
 _SYMBOLS = ("diamond", "square", "triangle-up", "cross", "triangle-down", "star", "x")
+# Baselines are all grey, so they need more shapes.
+_BASELINE_SYMBOLS = (*_SYMBOLS, "circle", "hourglass", "triangle-left", "bowtie", "triangle-right")
 _DASHES = ("dash", "dashdot", "longdash")
 
 
@@ -48,10 +50,14 @@ class Cast:
         place = self.places.get(
             (group, kind), self.places.get((group.removesuffix(f" ({kind})"), kind), 0)
         )
-        symbol = _SYMBOLS[place % len(_SYMBOLS)]
         if kind == "baseline":
+            symbol = _nth(_BASELINE_SYMBOLS, place)
             return Look(label, BASELINE_COLOUR, f"{symbol}-open", "dot", quiet=True)
-        return Look(label, _COLOURS[place % len(_COLOURS)], symbol, _DASHES[place % len(_DASHES)])
+        return Look(label, _nth(_COLOURS, place), _nth(_SYMBOLS, place), _nth(_DASHES, place))
+
+
+def _nth(choices: tuple[str, ...], place: int) -> str:
+    return choices[place % len(choices)]
 
 
 def read_places(db: Database) -> dict[tuple[str, str], int]:

@@ -42,7 +42,8 @@ class Axes:
 
 def line_figure(series: Sequence[Series], axes: Axes, cast: Cast, form: Form) -> go.Figure:
     series = [one for one in series if one.points]
-    spread = min(0.09, 0.6 / max(len(series), 1)) if form in ("whiskers", "dots") else 0
+    width = {"whiskers": 0.3, "dots": 0.6}.get(form, 0)
+    spread = width / max(len(series), 6)
     traces = [
         trace | {"legendrank": place, "legendgroup": str(place)}
         # The first series is drawn last, so that people lie on top of the baselines.

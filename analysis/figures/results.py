@@ -13,7 +13,12 @@ from analysis.results import PEOPLE, ErrorConsistency, Group, MeasureResult
 from analysis.sentences import counted, p_value
 from experiment.tasks import task_class
 
-_DIRECTIONS = {"lower": "← better · worse →", "higher": "← worse · better →", None: ""}
+_ENDS = {"lower": ("← better", "worse →"), "higher": ("← worse", "better →"), None: ("", "")}
+
+
+def _directions(result: MeasureResult, middle: str = "") -> str:
+    left, right = _ENDS[result.better]
+    return " · ".join(filter(None, [left, middle, right]))
 
 
 def where(result: MeasureResult) -> str:
@@ -35,7 +40,7 @@ def differences(results: Sequence[MeasureResult], cast: Cast) -> go.Figure:
     panels = [
         Panel(
             where(result),
-            [result.label, f"less people's   {_DIRECTIONS[result.better]}".strip()],
+            [result.label, _directions(result, "difference")],
             [
                 Row(cast.look(c.model, c.kind), c.difference, c.ci, f"Holm p {p_value(c.p_holm)}")
                 for c in result.comparisons
@@ -52,8 +57,9 @@ def scores_panel(result: MeasureResult, selection: Selection, title: str) -> Pan
     """Each group's mean and interval, over the mean of each of its players."""
     items = selection.items(result.task_name, result.facet)
     points = {
-        look: rows.groupby("who")[result.measure].mean().dropna().to_dict()
+        look: {str(who): float(mean) for who, mean in means.items()}
         for look, rows in selection.groups(items)
+        for means in [rows.groupby("who")[result.measure].mean().dropna()]
     }
     rows = [
         Row(look, group.mean, group.ci, head_count(group), points.get(look, {}))
@@ -62,7 +68,7 @@ def scores_panel(result: MeasureResult, selection: Selection, title: str) -> Pan
     ]
     figure = result.reference
     marks = [] if figure is None else [Mark(figure, f"{figure:g} (quoted, not measured)")]
-    return Panel(title, [result.label, _DIRECTIONS[result.better]], rows, result.bounds, marks)
+    return Panel(title, [result.label, _directions(result)], rows, result.bounds, marks)
 
 
 def facet_label(result: MeasureResult) -> str:

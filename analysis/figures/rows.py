@@ -13,7 +13,7 @@ from analysis.figures.cast import Cast, Look
 from analysis.sentences import number
 from analysis.stats.scores import Interval
 
-_ABOVE, _BELOW = 46, 66
+_ABOVE, _BELOW = 46, 78
 """Pixels for a panel's title and marks, and for its axis."""
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -42,7 +42,8 @@ def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figu
     """Panels one below another, which suits any screen, or in a grid for a printed page."""
     bands = [panels[n : n + columns] for n in range(0, len(panels), columns)]
     looks = [list(dict.fromkeys(row.look for p in band for row in p.rows)) for band in bands]
-    pitch = 34 if any(row.points for panel in panels for row in panel.rows) else 27
+    rows = [row for panel in panels for row in panel.rows]
+    pitch = 34 if any(r.points or "<br>" in canvas.short_name(r.look.label) for r in rows) else 27
     heights = [pitch * len(listed) + 10 for listed in looks]
     tops = list(accumulate((height + _ABOVE + _BELOW for height in heights), initial=0))
     inner = tops[-1] - _ABOVE - _BELOW

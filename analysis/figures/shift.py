@@ -13,7 +13,7 @@ from analysis.stats.survival import rate
 from experiment.tasks.ruleshift.domains import PHASE_LENGTHS
 from experiment.tasks.ruleshift.scenario import DISTRACTOR, NEW_RULE, OLD_RULE, OTHER, UNREADABLE
 
-FROM_SHIFT = "Trial, counted from the shift (1 is the first under the new rule)"
+FROM_SHIFT = "Trial (1 is the first after the shift)"
 SHIFT = Mark(0.5, "shift")
 ERRORS = {
     OLD_RULE: "old rule (perseverative)",
@@ -57,5 +57,5 @@ def errors(trials: pd.DataFrame, selection: Selection) -> go.Figure:
             .sum()
         )
         bars[look] = [clustered.mean(scores_of(counts, kind)).value or 0.0 for kind in ERRORS]
-    title = "Wrong phase-2 responses per scenario"
+    title = "Phase-2 errors per scenario"
     return stacked_bars(bars, list(ERRORS.values()), title, selection.cast)

@@ -58,7 +58,7 @@ def _statement(stated: Stated) -> str:
 
 
 def _prediction(predicted: Predicted) -> str:
-    shown = _row(_card(card) for card in predicted.mainline)
+    shown = '<p class="quiet">After</p>' + _row(_card(card) for card in predicted.mainline)
     if (marked := predicted.marked) is None:
         return f"{shown}<p>{sign(False)}The reply was unreadable.</p>"
     cards = []

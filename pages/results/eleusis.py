@@ -12,7 +12,7 @@ def families(frame: Frame, chosen: Filter) -> None:
 
 
 def replay(frame: Frame, chosen: Filter) -> None:
-    pair(frame, "eleusis")
+    pair(frame, chosen, "eleusis")
 
 
 TABS = {"Rule families": families, "Replay": replay}

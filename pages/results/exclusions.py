@@ -30,7 +30,7 @@ def _decision(found: Exclusions) -> None:
     draw([Heading("Your own decision", about)])
     session = choices.one("Player", found.players, width=340)
     exclude = session not in found.excluded
-    # A new key for each decision empties the box, and keeps a reason from passing to another player.
+    # A new key for each decision empties the box, so that no reason passes to the next player.
     with st.form(f"decision:{session}:{exclude}", border=False, width=640):
         reason = st.text_input("Reason (required)", max_chars=LONGEST_REASON).strip()
         sent = st.form_submit_button(

@@ -28,7 +28,7 @@ WATCH_SECONDS = 15
 WHAT_NEXT = """\
 • People: the Recruit page has the link to give to participants.
 • Models: start one on the Run models page, or bring logged runs in on the Import page.
-• To try the pages first: `yoked simulate --people 24` adds simulated people, marked as such."""
+• To try the pages first: the command “yoked simulate --people 24” adds simulated people."""
 
 
 @dataclass(frozen=True)

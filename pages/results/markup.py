@@ -31,8 +31,8 @@ def _block(block: Flat | Folded) -> str:
         case Note(text, tone):
             return f'<div class="yoked-note {tone}" role="status">{escape(text)}</div>'
         case Finding(text, colour, quiet):
-            style = f'class="finding{" quiet" * quiet}" style="border-color: {escape(colour)}"'
-            return f"<p {style}>{escape(text)}</p>"
+            border = f'style="border-color: {escape(colour)}"'
+            return f'<p class="finding{" quiet" * quiet}" {border}>{escape(text)}</p>'
         case Folded(title, blocks):
             return f"<details><summary>{escape(title)}</summary>{html(blocks)}</details>"
         case Cards(player, recap):
@@ -44,15 +44,16 @@ def _block(block: Flat | Folded) -> str:
 def _table(table: Table) -> str:
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name in table.header)
     body = "".join(_line(line, len(table.header)) for line in table.lines)
+    kind = "numbers" if table.numbers else "words"
     return (
-        f'<div class="scrolls" tabindex="0"><table class="{"numbers" if table.numbers else "words"}">'
+        f'<div class="scrolls" tabindex="0"><table class="{kind}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
 
 def _line(line: Line, width: int) -> str:
     first, *rest = (Cell(cell) if isinstance(cell, str) else cell for cell in line.cells)
-    scope = f'colspan="{width}"' if line.style == "section" else 'scope="row"'
+    scope = f'colspan="{width}"' if line.style in ("section", "note") else 'scope="row"'
     cells = "".join(f'<td class="{"wrong" * (c.right is False)}">{_cell(c)}</td>' for c in rest)
     return f'<tr class="{line.style}"><th {scope}>{_cell(first)}</th>{cells}</tr>'
 

@@ -70,11 +70,11 @@ def _starting_point(frame: Frame, task: str) -> tuple[Assumptions | None, int]:
 
 def _assumptions(start: Assumptions) -> Assumptions:
     given = {}
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width=640):
         for name, (label, meaning) in _FIELDS.items():
             least = -1e6 if name == "difference" else 0.0
-            value = round(asdict(start)[name], 3)
-            given[name] = st.number_input(label, least, 1e6, value, 0.1, help=meaning, width=150)
+            value = round(asdict(start)[name], 2)
+            given[name] = st.number_input(label, least, 1e6, value, 0.1, help=meaning, width=200)
     return Assumptions(**given)
 
 
@@ -85,7 +85,7 @@ def _design(frame: Frame, task: str, family: int) -> tuple[Design, float]:
     items, each = len({item for dealt in lists for item in dealt}), len(lists[0])
     runs = default_runs(study) // len(study.conditions)
     about = "The level is divided by this, which is Holm's correction at its strictest."
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width=640):
         design = Design(
             people=0,
             items=_count("Items in the pool", items, MOST_ITEMS),
@@ -97,4 +97,4 @@ def _design(frame: Frame, task: str, family: int) -> tuple[Design, float]:
 
 
 def _count(label: str, start: int, most: int, about: str | None = None) -> int:
-    return st.number_input(label, 1, most, min(start, most), help=about, width=150)
+    return st.number_input(label, 1, most, min(start, most), help=about, width=146)

@@ -6,7 +6,8 @@ from pages.results.frame import begin
 
 ABOUT = (
     "From the frame that showed a trial to the key press or click, as the browser timed it. "
-    "Models are not shown: their delays measure a server, not thought."
+    "Models are not shown: their delays measure a server, not thought. "
+    "Shading is the middle half of the responses."
 )
 
 

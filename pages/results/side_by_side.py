@@ -4,6 +4,7 @@ import streamlit as st
 
 from analysis.dashboard import pairs
 from analysis.dashboard.replay import replay
+from analysis.figures.selection import Filter
 from experiment.tasks import task_class
 from pages.researcher import note
 from pages.results import choices
@@ -12,30 +13,29 @@ from pages.results.frame import WHAT_NEXT, Frame, begin
 from pages.server.site import site
 
 ABOUT = "A participant and a model run that had the same list: the same items, in the same order."
-ALONE = "No model has played this participant's list yet. Start one on the Run models page."
+ALONE = "No model shown here has played this list yet. Start one on the Run models page."
 
 
 def render() -> None:
-    pair(begin("Side by side", ABOUT))
+    frame = begin("Side by side", ABOUT)
+    pair(frame, frame.filters())
 
 
-def pair(frame: Frame, task: str = "") -> None:
+def pair(frame: Frame, chosen: Filter, task: str = "") -> None:
     """The pickers and the replay, over all tasks or one."""
     call, path = site().worker.call, site().store.path
-    if not (people := frame.ask(pairs.participants, task)):
+    if not (people := frame.ask(pairs.participants, task, chosen.condition)):
         note(f"No participant has answered a trial here yet. A pilot would do.\n{WHAT_NEXT}")
         return
     with st.container(horizontal=True):
-        person = choices.one("Participant", people, width=270)
+        person = choices.one("Participant", people, width=250)
         runs = call(pairs.partners, path, person, task)
+        runs = [run for run in runs if chosen.shows(run.player, run.kind)]
         partner = _partner(runs) if runs else None
-        played = {(p.task, p.item): p for p in call(pairs.played, path, person, partner, task)}
-        if not played:  # They withdrew a moment ago.
-            st.rerun()
-        labels = {
-            key: f"{n}. {task_class(key[0]).title}: {key[1]}" for n, key in enumerate(played, 1)
-        }
-        item = played[choices.one("Item", labels, name="played item", width=310)]
+        item = _item(frame, chosen, call(pairs.played, path, person, partner, task))
+    if item is None:
+        note("This participant has played no item that fits the filters.")
+        return
     if not runs:
         note(ALONE)
     steps = None
@@ -45,11 +45,22 @@ def pair(frame: Frame, task: str = "") -> None:
     draw(call(replay, path, [person, partner] if partner else [person], item, steps))
 
 
-def _partner(runs: dict[int, pairs.Partner]) -> int:
+def _partner(runs: list[pairs.Partner]) -> int:
     """Chosen by name, so that the same model stays beside the next participant."""
-    by_name: dict[tuple[str, str, int], int] = {}
-    for session, run in runs.items():
+    by_name: dict[tuple[str, str, int], pairs.Partner] = {}
+    for run in runs:
         earlier = sum(key[:2] == (run.player, run.kind) for key in by_name)
-        by_name[run.player, run.kind, earlier] = session
-    labels = {key: runs[session].label for key, session in by_name.items()}
-    return by_name[choices.one("Beside", labels, width=290)]
+        by_name[run.player, run.kind, earlier] = run
+    labels = {key: run.label for key, run in by_name.items()}
+    return by_name[choices.one("Beside", labels, width=300)].session
+
+
+def _item(frame: Frame, chosen: Filter, played: list[pairs.PlayedItem]) -> pairs.PlayedItem | None:
+    items = frame.study.items
+    labels = {
+        (one.task, one.item): f"{n}. {task_class(one.task).title}: {one.item}"
+        for n, one in enumerate(played, 1)
+        if not chosen.difficulties or items[one.task][one.item].difficulty in chosen.difficulties
+    }
+    key = choices.one("Item", labels, name="played item", width=300) if labels else None
+    return next((one for one in played if (one.task, one.item) == key), None)

@@ -1,6 +1,6 @@
 """A task's results. Any task gets the general tabs, and `OWN_TABS` adds to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from pages.results.frame import Frame, begin
 
 Tab = Callable[[Frame, Filter], None]
 
-OWN_TABS: dict[str, dict[str, Tab]] = {
+OWN_TABS: Mapping[str, Mapping[str, Tab]] = {
     "ruleshift": ruleshift.TABS,
     "eleusis": eleusis.TABS,
     "escaip": escaip.TABS,
