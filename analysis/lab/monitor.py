@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ group by sessions.id
 @dataclass(frozen=True)
 class Snapshot:
     people: pd.DataFrame
-    """`COLUMNS` for each real participant, stalled ones first. Flags are as they stand so far."""
+    """`COLUMNS` for each real participant, stalled ones first. `flags` holds reasons, so far."""
     pilots: pd.DataFrame
     balance: pd.DataFrame
     """By `condition` and `list`, how many real participants are in each of `STATES`."""
@@ -124,10 +125,8 @@ def _frame(study: Study, rows: list[dict[str, Any]], tallies: dict[int, Tally]) 
     flagged = flag_players(study, players, items)
     flagged["flag_unfinished"] &= flagged["status"] != "active"  # Not yet, which is no fault.
     raised = flagged[list(REASONS)].to_numpy() & (flagged[["status"]] != "withdrawn").to_numpy()
-    players["flags"] = [
-        "; ".join(reason for reason, up in zip(REASONS.values(), flags, strict=True) if up)
-        for flags in raised
-    ]
+    reasons = [tuple(compress(REASONS.values(), flags)) for flags in raised]
+    players["flags"] = pd.Series(reasons, dtype=object)
     players["urgency"] = players["state"].map(STATES.index)
     return players.sort_values(["urgency", "session"])
 

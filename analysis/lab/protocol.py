@@ -107,7 +107,7 @@ def _procedure(study: Study) -> Iterator[str]:
     steps = {
         "Consent.": True,
         "Questions about the participant, each of which may be skipped.": spec.demographics,
-        "For each task: instructions, any practice, and then the items.": True,
+        "For each task: instructions, any practice and check, and then the items.": True,
         "Closing questions, each of which may be skipped.": spec.closing,
         "The debrief, and the question whether the answers may be used.": True,
     }
@@ -170,7 +170,7 @@ def _data(study: Study) -> Iterator[str]:
     yield _list("ul", collected)
     yield _p(
         "All of it is in one database file on the computer that serves the study, and the "
-        "researcher's pages need a password. Yoked stores no IP address. The browser keeps a "
+        "researcher's pages need a password. It holds no IP address. The browser keeps a "
         "random token, so that a participant can go on after an interruption."
     )
 

@@ -9,12 +9,12 @@ from experiment.study.design import Study
 from experiment.tasks import task_class
 
 _PLACES = {
-    "demographics": "Questions about them",
+    "demographics": "Demographics",
     "closing": "Closing questions",
     DEBRIEF: "Debrief",
     "instructions": "instructions",
     "practice": "practice",
-    "check": "comprehension check",
+    "check": "check",
     "break": "break",
     "questions": "questions",
 }

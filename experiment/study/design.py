@@ -104,7 +104,9 @@ def deal(spec: StudySpec, source: str, folder: Path) -> Study:
     for condition in conditions:
         for name in spec.tasks:
             task = configured_task(spec, name, condition)
-            hands[condition, name] = _deal_task(spec, task, folder, items[name])
+            overridden = spec.conditions.get(condition, {}).get(name)
+            where = f"conditions.{condition}.{name}" if overridden else f"tasks.{name}"
+            hands[condition, name] = _deal_task(spec, task, folder, items[name], where)
     # Conditions alternate, so that filling the lists in order keeps them level too.
     cells = [(turn, condition) for turn in range(spec.lists) for condition in conditions]
     lists = tuple(
@@ -115,18 +117,18 @@ def deal(spec: StudySpec, source: str, folder: Path) -> Study:
 
 
 def _deal_task(
-    spec: StudySpec, task: AnyTask, folder: Path, kept: dict[str, Item]
+    spec: StudySpec, task: AnyTask, folder: Path, kept: dict[str, Item], where: str
 ) -> list[list[str]]:
     """The ids on each list. The items that the database must hold are added to `kept`."""
     own = task.settings.bank
     try:
         bank = load_items(task.name, folder / own) if own else shipped_items(task.name)
     except Refusal as refusal:
-        raise Refusal(f"tasks.{task.name}.bank: {refusal}") from refusal
+        raise Refusal(f"{where}.bank: {refusal}") from refusal
     try:
         hands = task.deal(bank, spec.lists, spec.seed)
     except Refusal as refusal:
-        raise Refusal(f"tasks.{task.name}.{refusal}") from refusal
+        raise Refusal(f"{where}.{refusal}") from refusal
     for item in [*(bank if own else ()), *(item for hand in hands for item in hand)]:
         if kept.setdefault(item.id, item).row != item.row:
             raise Refusal(

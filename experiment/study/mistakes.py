@@ -64,6 +64,8 @@ def _cure(model: type[BaseModel], problem: ErrorDetails) -> str:
             return _unknown(str(problem["loc"][-1]), _keys_at(model, problem["loc"][:-1]))
         case "missing" | "too_short" if problem["loc"] == ("tasks",):
             return f"a study needs a task. Add one, such as [tasks.{next(iter(REGISTRY))}]."
+        case "dict_type" if problem["loc"][0] == "conditions" and len(problem["loc"]) == 3:
+            return f"put it under [conditions.{problem['loc'][1]}.TASK], with the task's name."
         case "missing":
             return "this key is required. Add it."
         case "too_short":

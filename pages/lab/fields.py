@@ -1,6 +1,7 @@
 """A widget for any key of a study file, made from its pydantic field."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any
 
 import streamlit as st
@@ -26,7 +27,8 @@ Schema = Mapping[str, Any]
 
 
 def fields(draft: Draft, model: type[BaseModel], *table: str) -> None:
-    for name in model.model_fields:
+    # Few studies bring their own items, so those keys come last.
+    for name in sorted(model.model_fields, key=lambda name: name in ("bank", "items")):
         field(draft, model, (*table, name))
 
 
@@ -50,11 +52,12 @@ def value_of(model: type[BaseModel], name: str, written: object) -> Any:
 def field(draft: Draft, model: type[BaseModel], path: Sequence[str]) -> None:
     name = path[-1]
     label = f"**{title(model, name)}.** {model.model_fields[name].description or ''}"
-    schema = _adapter(model, name).json_schema()
+    schema = _schema(model, name)
     optional = {"type": "null"} in schema.get("anyOf", ())
     schema = next(iter(schema.get("anyOf", ())), schema)
     written = draft.get(*path)
     value = value_of(model, name, written)
+    text = written if isinstance(written, str) else value or ""
     key = draft.key(*path)
 
     def saving(convert: Callable[[Any], object] = lambda value: value) -> dict[str, Any]:
@@ -80,18 +83,24 @@ def field(draft: Draft, model: type[BaseModel], path: Sequence[str]) -> None:
         hint = "Several are separated by commas"
         st.text_input(label, listed, placeholder=hint, **saving(lambda s: _split(s, entries)))
     elif kind == "string" and name == "text":
-        st.text_area(label, value, height="content", **saving())
+        st.text_area(label, text, height="content", **saving())
     elif kind == "string":
-        text = written if isinstance(written, str) else value or ""
         st.text_input(label, text, **saving(lambda s: s.strip() or (None if optional else "")))
     else:
         st.caption(f"{label} Set this in the study file.")
 
 
+@cache
 def _adapter(model: type[BaseModel], name: str) -> TypeAdapter[Any]:
     info = model.model_fields[name]
     parts = (info.annotation, *info.metadata)
-    return TypeAdapter(Annotated[parts] if info.metadata else info.annotation)
+    kind: Any = Annotated[parts] if info.metadata else info.annotation
+    return TypeAdapter(kind)
+
+
+@cache
+def _schema(model: type[BaseModel], name: str) -> Schema:
+    return _adapter(model, name).json_schema()
 
 
 def _number(schema: Schema, value: float | None) -> dict[str, Any]:

@@ -16,36 +16,58 @@ from pages.lab.parts import tell_next, told
 def form(draft: Draft) -> None:
     for name in ("name", "title", "description"):
         field(draft, StudySpec, [name])
-    with st.expander("Consent and debrief"):
-        st.caption("The texts are a starting point. Add who you are, and how to reach you.")
-        st.subheader("Consent", anchor=False)
-        fields(draft, spec.Consent, "consent")
-        st.subheader("Debrief", anchor=False)
-        fields(draft, spec.Debrief, "debrief")
-    with st.expander("Demographics and closing questions"):
-        st.caption("A participant may skip any of them.")
-        _questions(draft, "demographics", "Before the tasks")
-        _questions(draft, "closing", "After the tasks")
-    with st.expander("Tasks"):
-        _tasks(draft)
-    with st.expander("Conditions"):
-        _conditions(draft)
-    with st.expander("Lists and order"):
-        st.caption("A list is one participant's items, in order. Models get the same lists.")
-        for name in ("lists", "order", "seed"):
-            field(draft, StudySpec, [name])
-        fields(draft, spec.Models, "models")
-    with st.expander("Pacing and comprehension check"):
-        fields(draft, spec.Pacing, "pacing")
-        fields(draft, spec.Comprehension, "comprehension")
-    with st.expander("Exclusion rules"):
-        st.caption("Rules flag participants. They never delete anything.")
-        fields(draft, spec.Exclusions, "exclusions")
-    with st.expander("Planned tests"):
-        _analysis(draft)
-    with st.expander("Recruiting and completion"):
-        fields(draft, spec.Recruiting, "recruiting")
-        fields(draft, spec.Completion, "completion")
+    sections = {
+        "Consent and debrief": _texts,
+        "Demographics and closing questions": _all_questions,
+        "Tasks": _tasks,
+        "Conditions": _conditions,
+        "Lists and order": _lists,
+        "Pacing and comprehension check": _pacing,
+        "Exclusion rules": _exclusions,
+        "Planned tests": _analysis,
+        "Recruiting and completion": _recruiting,
+    }
+    for heading, section in sections.items():
+        # Only what is open is drawn: the form shares its process with participants.
+        with (expander := st.expander(heading, key=f"section {heading}", on_change="rerun")):
+            if expander.open:
+                section(draft)
+
+
+def _texts(draft: Draft) -> None:
+    st.caption("The texts are a starting point. Add who you are, and how to reach you.")
+    st.subheader("Consent", anchor=False)
+    fields(draft, spec.Consent, "consent")
+    st.subheader("Debrief", anchor=False)
+    fields(draft, spec.Debrief, "debrief")
+
+
+def _all_questions(draft: Draft) -> None:
+    st.caption("A participant may skip any of them.")
+    _questions(draft, "demographics", "Before the tasks")
+    _questions(draft, "closing", "After the tasks")
+
+
+def _lists(draft: Draft) -> None:
+    st.caption("A list is one participant's items, in order. Models get the same lists.")
+    for name in ("lists", "order", "seed"):
+        field(draft, StudySpec, [name])
+    fields(draft, spec.Models, "models")
+
+
+def _pacing(draft: Draft) -> None:
+    fields(draft, spec.Pacing, "pacing")
+    fields(draft, spec.Comprehension, "comprehension")
+
+
+def _exclusions(draft: Draft) -> None:
+    st.caption("Rules flag participants. They never delete anything.")
+    fields(draft, spec.Exclusions, "exclusions")
+
+
+def _recruiting(draft: Draft) -> None:
+    fields(draft, spec.Recruiting, "recruiting")
+    fields(draft, spec.Completion, "completion")
 
 
 def _task_title(name: str) -> str:

@@ -21,7 +21,8 @@ _COLUMNS = {
     "place": TextColumn("Where"),
     "progress": ProgressColumn("Progress", format="%.0f%%", min_value=0, max_value=100, width=110),
     "silent_minutes": NumberColumn("Silent (min)", format="%.1f", help="Since their last answer."),
-    "flags": TextColumn("Flagged so far", help="By the study's exclusion rules. It can change."),
+    "flagged": TextColumn("Flagged", help="The Flags tab says why."),
+    "flags": TextColumn("Why", width="large"),
     "minutes": NumberColumn("Took (min)", format="%.0f", help="From consent to their last answer."),
     "away_seconds": NumberColumn("Away (s)", format="%.0f", help="From the tab, breaks aside."),
     "pastes": NumberColumn("Pastes", format="%d"),
@@ -32,6 +33,8 @@ _COLUMNS = {
     "condition": TextColumn("Condition"),
     "code": TextColumn("Own code", help="With it they can be withdrawn."),
 }
+_WHERE = ["player", "state", "place", "progress"]
+_NOBODY = "Nobody has started yet. Get the link on the Recruit page, and people appear here."
 _DOOR = {
     "open": "Open to newcomers",
     "full": "Full for now",
@@ -65,17 +68,21 @@ def _live(study: Study) -> None:
     if failure := site().committer.failure:
         note(f"Answers are not being stored just now. {failure}", "error")
     _headline(study, seen)
-    people, balance, pilots = st.tabs(["Participants", "Balance", "Pilots"])
-    with people:
-        _participants(study, seen)
-    with balance:
-        _balance(study, seen.balance)
-    with pilots:
-        st.caption("Pilots and previews of this version. They count nowhere.")
-        if seen.pilots.empty:
-            note("Nobody has piloted this version. The pilot link is on the Recruit page.")
-        else:
-            _table(study, seen.pilots, "Pilots")
+    views = {
+        "Progress": _progress,
+        "Flags": _flags,
+        "Details": _details,
+        "Balance": _balance,
+        "Pilots": _pilots,
+    }
+    tabs = st.tabs(list(views), key="monitor-view", on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(study, seen)
+    if seen.others:
+        others = ", ".join(f"{_OTHERS[kind]} ({count})" for kind, count in seen.others.items())
+        st.caption(f"Not counted on this page: {others}.")
 
 
 def _headline(study: Study, seen: Snapshot) -> None:
@@ -89,7 +96,10 @@ def _headline(study: Study, seen: Snapshot) -> None:
         "Finished": (states.get("finished", 0), None),
         "Stopped": (states.get("stopped", 0), "They left early, and let their answers be kept."),
         "Withdrawn": (states.get("withdrawn", 0), None),
-        "Flagged": ((seen.people["flags"] != "").sum(), "By the study's exclusion rules, so far."),
+        "Flagged": (
+            sum(map(bool, seen.people["flags"])),
+            "By the study's exclusion rules, so far.",
+        ),
     }
     with st.container(horizontal=True):
         for label, (count, meaning) in counts.items():
@@ -99,34 +109,43 @@ def _headline(study: Study, seen: Snapshot) -> None:
         note(f"Also under way: {where}. Choose that study above to see them.")
 
 
-def _participants(study: Study, seen: Snapshot) -> None:
-    people = seen.people
+def _progress(_: Study, seen: Snapshot) -> None:
+    _table(seen.people, [*_WHERE, "silent_minutes", "flagged", "code"], _NOBODY)
+
+
+def _flags(_: Study, seen: Snapshot) -> None:
+    st.caption("By the study's exclusion rules, on the answers so far. A flag deletes nothing.")
+    reasons = seen.people.explode("flags").dropna(subset="flags")
+    _table(reasons, ["player", "state", "flags"], "Nobody is flagged.")
+
+
+def _details(study: Study, seen: Snapshot) -> None:
+    logged = ["minutes", "away_seconds", "pastes", "resumes", "longest_gap_seconds", "device"]
+    dealt = ["list", "condition"] if study.spec.conditions else ["list"]
+    _table(seen.people, ["player", *logged, *dealt], _NOBODY)
+
+
+def _pilots(_: Study, seen: Snapshot) -> None:
+    st.caption("Pilots and previews of this version. They count nowhere.")
+    empty = "Nobody has piloted this version. The pilot link is on the Recruit page."
+    _table(seen.pilots, [*_WHERE, "minutes", "device", "code"], empty)
+
+
+def _table(people: pd.DataFrame, columns: list[str], if_empty: str) -> None:
     if people.empty:
-        note("Nobody has started yet. Get the link on the Recruit page, and people appear here.")
-    else:
-        views = {
-            "Everybody": people,
-            "Under way": people[people["state"] == "under way"],
-            "Stalled": people[people["state"] == "stalled"],
-            "Flagged": people[people["flags"] != ""],
-        }
-        shown = st.segmented_control(
-            "Show", list(views), default="Everybody", required=True, label_visibility="collapsed"
-        )
-        _table(study, views[shown], "Participants")
-    if seen.others:
-        others = ", ".join(f"{_OTHERS[kind]} ({count})" for kind, count in seen.others.items())
-        st.caption(f"Not counted on this page: {others}.")
+        note(if_empty)
+        return
+    shown = people.assign(
+        progress=people["progress"].astype(float) * 100,
+        flagged=people["flags"].map(lambda flags: "yes" if flags else ""),
+    )
+    st.dataframe(
+        shown[columns], hide_index=True, column_config=_COLUMNS, placeholder="", alt="Participants"
+    )
 
 
-def _table(study: Study, people: pd.DataFrame, name: str) -> None:
-    shown = people.assign(progress=people["progress"].astype(float) * 100)
-    if not study.spec.conditions:
-        shown = shown.drop(columns="condition")
-    st.dataframe(shown, hide_index=True, column_config=_COLUMNS, placeholder="", alt=name)
-
-
-def _balance(study: Study, balance: pd.DataFrame) -> None:
+def _balance(study: Study, seen: Snapshot) -> None:
+    balance = seen.balance
     st.caption(
         "A newcomer gets the list with the fewest places taken, in the condition with the fewest. "
         "People who have finished or are under way hold a place."

@@ -13,6 +13,7 @@ from experiment.participants.recruiting import recruit_to, recruitments
 from experiment.store import studies
 from experiment.study.design import Study
 from experiment.study.files import parse_keys, parse_study, presets
+from pages.lab import recruit
 from pages.lab.draft import Draft
 from pages.lab.form import form
 from pages.lab.parts import file_link, read_upload, tab_link, tell_next, told
@@ -22,7 +23,9 @@ from pages.server.site import site, url
 # Beside a long form, mistakes and the Save button should stay in sight.
 _STYLE = """<style>@media (min-width: 640px) {
 [data-testid=stColumn]:has(.st-key-review) { position: sticky; top: 4rem; align-self: flex-start; }
-}</style>"""
+}
+.st-key-file textarea { font-family: "Source Code Pro", monospace; font-size: 0.8rem; }
+</style>"""
 
 
 def render() -> None:
@@ -36,7 +39,7 @@ def render() -> None:
         as_form, as_file = st.tabs(["Form", "Study file"])
         with as_form:
             _form(draft)
-        with as_file:
+        with as_file, st.container(key="file"):
             _file(draft)
     with side, st.container(border=True, key="review"):
         st.subheader("Check and save", anchor=False)
@@ -81,7 +84,7 @@ def _starting_point() -> Draft:
         options,
         format_func=lambda n: f"Stored study {n}" if n in stored else f"Preset {n}: {about[n]}",
         key="start",
-        on_change=lambda: _forget_draft(),
+        on_change=_forget_draft,
         persist_state="session",
         help="Choosing another discards the changes that you have not saved.",
     )
@@ -141,7 +144,8 @@ def _review(draft: Draft) -> None:
         note(remark, "warning")
     note(outcome.sentence, "warning" if outcome.kind == "next" else "info")
     if outcome.stored and recruited and recruited.study == outcome.stored.id:
-        st.html(f'<a class="yoked-link" href="{url("recruit")}">Recruit participants</a>')
+        next_page = st.Page(recruit.render, url_path="recruit")
+        st.page_link(next_page, label="Next: recruit participants", icon=":material/link:")
         st.session_state["study"] = outcome.stored.label
     else:
         _save_button(study, outcome)

@@ -1,0 +1,3 @@
+from tests.study.conftest import store
+
+__all__ = ["store"]

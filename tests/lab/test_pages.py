@@ -1,0 +1,125 @@
+"""Each lab page's main job, in a browser. One researcher goes from page to page, as one would."""
+
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.study.support import PUZZLES
+from tests.support.browser import DESKTOP, Stage, settle, sign_in
+from tests.support.server import Server, Visitor, write_study
+
+PATIENCE = {"timeout": 60_000}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, browser):
+    folder = tmp_path_factory.mktemp("lab")
+    with Server(folder, "--study", write_study(folder, PUZZLES)) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def researcher(server, browser):
+    with browser.new_context(**DESKTOP) as context:
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        sign_in(page, server, "monitor")
+        yield page
+
+
+def go_to(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.get_by_role("heading", name=title, exact=True).wait_for()
+    settle(page)
+    return page
+
+
+def enter(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.get_by_label(label).press("Enter")
+
+
+def sees(page, text):
+    page.get_by_text(text).filter(visible=True).first.wait_for()
+    settle(page)
+
+
+def click(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=label).click()
+    return started.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_the_monitor_follows_a_participant_and_withdraws_them(researcher, server):
+    page = go_to(researcher, "Monitor")
+    visitor = Visitor(server)
+    visitor.post("start")
+    visitor.play_until("puzzle")
+    page.locator("td", has_text="ESCAIP: 1 of 1").first.wait_for(state="attached")
+    code = visitor.play_until("end")["view"]["own_code"]
+    mine = "select count(*) from responses where session = (select id from sessions where code = ?)"
+
+    enter(page, "Code or id", "<b>wrong</b>")
+    sees(page, "No participant has the code '<b>wrong</b>'")
+    enter(page, "Code or id", code)
+    sees(page, "This cannot be undone")
+    assert server.rows(mine, code) != [(0,)]
+    click(page, "Yes, erase their answers")
+    sees(page, "Backups and exports made earlier")
+    assert server.rows(mine, code) == [(0,)]
+
+
+def test_the_recruit_page_gives_links_and_codes_and_minds_the_door(researcher, server):
+    page = go_to(researcher, "Recruit")
+    sees(page, "work only on this computer")
+    sees(page, f"{server.url}?study=9f86d081")
+    assert page.get_by_alt_text("QR code").evaluate("image => image.naturalWidth") > 0
+    enter(page, "The address at which", "lab.example:8501")
+    sees(page, "http://lab.example:8501/?study=9f86d081")
+    expect(page.get_by_text("work only on this computer")).to_have_count(0, **PATIENCE)
+
+    page.get_by_role("tab", name="Codes").click()
+    click(page, "Make codes")
+    sees(page, "20 unused")
+    assert len(re.findall(r"\w{4}-\w{4},unused", download(page, "Download the codes"))) == 20
+
+    click(page, "Pause")
+    sees(page, "Paused: newcomers")
+    assert "paused" in Visitor(server).post("start")["view"]["text"]
+    click(page, "Open")
+    sees(page, "Open: newcomers")
+    page.get_by_role("spinbutton", name="Cap").fill("50")
+    click(page, "Set the cap")
+    sees(page, "of 50.")
+
+
+def test_a_frozen_study_is_changed_previewed_and_saved_as_a_new_version(researcher, server, page):
+    Visitor(server).post("start")
+    lab = go_to(researcher, "Studies")
+    lab.get_by_text("Tasks", exact=True).click()
+    enter(lab, "Per list", "4")
+    sees(lab, "tasks.escaip.per_list: 4 is more than the 3 items")
+    enter(lab, "Per list", "2")
+    sees(lab, "test@1 has real data and is frozen. Saving makes a new version, test@2")
+    enter(lab, "Title.", "<i>New</i> *title*")
+    click(lab, "Preview and print, without saving")
+
+    link = lab.get_by_role("link", name="Open the preview").get_attribute("href")
+    Stage(page, server.url + link.lstrip("/"))
+    assert page.locator("#stage h1").inner_text() == "<i>New</i> *title*"
+    assert "&lt;i&gt;New" in download(lab, "Download the ethics protocol")
+    written = tomllib.loads(download(lab, "Download the study file"))
+    assert written["tasks"] == {"escaip": {"pool": 3, "per_list": 2, "practice": False}}
+    assert server.rows("select max(version) from studies") == [(1,)]
+
+    click(lab, "Save as version 2")
+    sees(lab, "link now leads to test@2")
+    assert Visitor(server).post("resume")["title"] == "<i>New</i> *title*"
+    lab.get_by_role("link", name="Next: recruit participants").click()
+    sees(lab, "Places taken: 0")
