@@ -21,7 +21,8 @@ _STYLE = """<style>
 .yoked-import table { border-collapse: collapse; font-size: 0.9rem; }
 .yoked-import :is(th, td) { padding: 0.35rem 1.25rem 0.35rem 0; text-align: left;
   vertical-align: top; border-bottom: 1px solid #dde3e8; }
-.yoked-import td { max-width: 26rem; white-space: pre-wrap; overflow-wrap: break-word; }
+.yoked-import td { max-width: 28rem; white-space: pre; overflow: hidden;
+  text-overflow: ellipsis; }
 .yoked-note { overflow-wrap: anywhere; }
 </style>"""
 _RIGHT = {True: "yes", False: "no", None: ""}
@@ -122,14 +123,14 @@ def _column(name: str, headers: Sequence[str]) -> str | None:
     label = name if name in REQUIRED else f"{name} (optional)"
     offered = [None, *headers]
     start = offered.index(name) if name in headers else 0
-    return st.selectbox(label, offered, start, lambda header: header or "(none)", width=150)
+    return st.selectbox(label, offered, start, lambda header: header or "(none)", width=138)
 
 
 def _preview(summary: Summary) -> None:
     st.subheader("Preview")
     note(summary.headline())
-    for warning in summary.warnings():
-        note(warning, "warning")
+    if warnings := summary.warnings():
+        note("\n".join(warnings), "warning")
     _table(["File", "Read as"], [(source.file, source.format) for source in summary.files])
     _table(
         ["Player", "Kind", "Runs", "Items", "New responses", "Stored already"],

@@ -10,6 +10,8 @@ from experiment.store.sessions import Kind
 
 MAX_NAME = 200
 PROBLEMS_SHOWN = 5
+REMOVED = "[removed]"
+"""What an export puts in place of a code or a recruitment id that somebody typed."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,24 @@ class Given(NamedTuple):
 
         Saving a file again may change its line endings and round its times.
         """
-        if plain_newlines(self.response) != plain_newlines(response):
+        if not _same_text(plain_newlines(self.response), plain_newlines(response)):
             return f"the response is {self.response[:40]!r} here, but {response[:40]!r}"
         if self.rt_ms is not None and rt_ms is not None and abs(self.rt_ms - rt_ms) > 1:
             return f"rt_ms is {self.rt_ms:g} here, but {rt_ms:g}"
         return None
+
+
+def _same_text(given: str, original: str) -> bool:
+    """Whether two texts are the same, but for what an export took out of the first."""
+    if REMOVED not in given:
+        return given == original
+    first, *middle, last = given.split(REMOVED)
+    rest = original.removeprefix(first).removesuffix(last)
+    for kept in middle:
+        if kept not in rest:
+            return False
+        rest = rest.partition(kept)[2]
+    return original.startswith(first) and original.endswith(last)
 
 
 @dataclass

@@ -11,7 +11,7 @@ from experiment.errors import Refusal
 from experiment.importers.batch import Options
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.merging import merge_runs
-from experiment.importers.packs import STUDY
+from experiment.importers.packs import STUDY, packed_study
 from experiment.importers.planning import check_batch, plan_runs
 from experiment.importers.snapshots import intended_study, snapshot
 from experiment.importers.sources import Found, find_sources, read_sources
@@ -20,6 +20,7 @@ from experiment.importers.summary import Summary, summarise
 from experiment.importers.tables import check_options
 from experiment.store.database import Store
 from experiment.store.studies import save_study, stored_studies
+from experiment.study.design import Study
 
 
 def import_files(
@@ -58,7 +59,7 @@ def _import(
     database: Path, choice: str | None, sources: Sequence[Found], options: Options, dry_run: bool
 ) -> Summary:
     with snapshot(database) as db:
-        study = intended_study(db, choice or _packed_study(db, sources))
+        study = _study(db, choice, sources)
         others = [] if study.id else [stored.label for stored in stored_studies(db)]
     catalogue = Catalogue(study)
     batch = read_sources(sources, options, catalogue)
@@ -79,13 +80,15 @@ def _import(
     return summarise(study.label, stored, batch, merges, plans)
 
 
-def _packed_study(db: Database, sources: Sequence[Found]) -> str | None:
-    """The study file of the packs. A trial table alone gives way to a study that is stored."""
+def _study(db: Database, choice: str | None, sources: Sequence[Found]) -> Study:
+    """The chosen study, or else the packs'. A trial table alone gives way to one that is stored."""
     packs = [s.pack for s in sources if s.pack and (s.pack.whole or not stored_studies(db))]
     files = [pack.folder / STUDY for pack in packs if (pack.folder / STUDY).is_file()]
+    if choice or not files:
+        return intended_study(db, choice)
     if len({file.read_bytes() for file in files}) > 1:
         raise Refusal(
             f"{files[0]} and another pack's study differ. Import the packs one at a time, or "
             "name one study for all with --study."
         )
-    return str(files[0]) if files else None
+    return packed_study(db, files[0])

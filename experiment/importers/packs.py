@@ -1,16 +1,22 @@
 """The paper pack that `yoked export` writes: its responses, its players and its study."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, get_args
 
-from experiment.errors import suggest
+from sqlite_utils import Database
+
+from experiment.errors import Refusal, suggest
 from experiment.files.archives import Archive
 from experiment.files.tables import read_table
 from experiment.importers.batch import Batch, Options
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.tables import Cells, read_responses
 from experiment.store.sessions import Status
+from experiment.store.studies import load_study, stored_studies
+from experiment.study.design import Study
+from experiment.study.files import read_study
 
 PACK = "paper pack"
 TRIALS = "data/level-trial_data.csv"
@@ -67,6 +73,32 @@ def unpack(archive: Archive, folder: Path) -> Pack | None:
 def _stays_inside(name: str) -> bool:
     paths = PurePosixPath(name), PureWindowsPath(name)
     return not any(path.anchor or ".." in path.parts for path in paths)
+
+
+def packed_study(db: Database, path: Path) -> Study:
+    """The stored study that a pack came from, or else the pack's own, which is not stored yet."""
+    packed = read_study(path)
+    namesakes = (load_study(db, s.id) for s in stored_studies(db) if s.name == packed.name)
+    same = [study for study in namesakes if _published(study) == _published(packed)]
+    if len(same) > 1:
+        labels = ", ".join(study.label for study in same)
+        raise Refusal(f"{path}: this could be any of {labels}. Choose one with --study.")
+    return same[0] if same else packed
+
+
+def _published(study: Study) -> object:
+    """A study less what a pack changes: where its banks lie, and how its participants are paid."""
+    settings = [
+        study.task(task, condition).settings.model_dump(exclude={"bank"})
+        for task in study.spec.tasks
+        for condition in study.conditions
+    ]
+    rows = [
+        (dealt.condition, task, [json.dumps(study.items[task][item].row) for item in items])
+        for dealt in study.lists
+        for task, items in dealt.parts.items()
+    ]
+    return study.spec.model_dump(exclude={"tasks", "conditions", "completion"}), settings, rows
 
 
 def read_pack(pack: Pack, catalogue: Catalogue, batch: Batch) -> None:

@@ -6,6 +6,7 @@ from typing import get_args
 
 from experiment.errors import Refusal, suggest
 from experiment.files.cells import unescape_cell
+from experiment.files.nuls import restore_nuls
 from experiment.files.tables import TableRow, read_table
 from experiment.importers.batch import Batch, Given, ItemKey, Options, Run, Who
 from experiment.importers.catalogue import Catalogue
@@ -47,7 +48,7 @@ class Cells:
         return str(self.row.refusal("")).removesuffix(": ")
 
     def text(self, name: str) -> str:
-        return self._constants.get(name) or unescape_cell(self.row.text(name))
+        return self._constants.get(name) or _raw(self.row.text(name))
 
     def count(self, name: str, least: int) -> int | None:
         value = int(self._constants[name]) if name in self._constants else self.row.integer(name)
@@ -141,11 +142,13 @@ def _numbered(cells: Cells) -> int:
     return trial
 
 
+def _raw(cell: str) -> str:
+    return restore_nuls(unescape_cell(cell))
+
+
 def _given(row: TableRow, where: str, form: str) -> Given:
     rt_ms = row.number("rt_ms")
     if rt_ms is not None and rt_ms < 0:
         raise row.refusal(f"rt_ms is {rt_ms:g}. If the time is missing, leave the cell empty.")
     made = row.text("input") if form != TABLE else ""  # In other tables it may hold a prompt.
-    return Given(
-        where, unescape_cell(row["response"]), rt_ms, bool(row.number("interrupted")), made or None
-    )
+    return Given(where, _raw(row["response"]), rt_ms, bool(row.number("interrupted")), made or None)
