@@ -59,14 +59,14 @@ class Given(NamedTuple):
 
         Saving a file again may change its line endings and round its times.
         """
-        if not _same_text(plain_newlines(self.response), plain_newlines(response)):
+        if not same_text(plain_newlines(self.response), plain_newlines(response)):
             return f"the response is {self.response[:40]!r} here, but {response[:40]!r}"
         if self.rt_ms is not None and rt_ms is not None and abs(self.rt_ms - rt_ms) > 1:
             return f"rt_ms is {self.rt_ms:g} here, but {rt_ms:g}"
         return None
 
 
-def _same_text(given: str, original: str) -> bool:
+def same_text(given: str, original: str) -> bool:
     """Whether two texts are the same, but for what an export took out of the first."""
     if REMOVED not in given:
         return given == original

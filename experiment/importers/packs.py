@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from experiment.errors import Refusal, suggest
 from experiment.files.archives import Archive
 from experiment.files.tables import read_table
-from experiment.importers.batch import Batch, Options
+from experiment.importers.batch import Batch, Options, same_text
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.tables import Cells, read_responses
 from experiment.store.sessions import Status
@@ -79,14 +79,14 @@ def packed_study(db: Database, path: Path) -> Study:
     """The stored study that a pack came from, or else the pack's own, which is not stored yet."""
     packed = read_study(path)
     namesakes = (load_study(db, s.id) for s in stored_studies(db) if s.name == packed.name)
-    same = [study for study in namesakes if _published(study) == _published(packed)]
+    same = [study for study in namesakes if same_text(_published(packed), _published(study))]
     if len(same) > 1:
         labels = ", ".join(study.label for study in same)
         raise Refusal(f"{path}: this could be any of {labels}. Choose one with --study.")
     return same[0] if same else packed
 
 
-def _published(study: Study) -> object:
+def _published(study: Study) -> str:
     """A study less what a pack changes: where its banks lie, and how its participants are paid."""
     settings = [
         study.task(task, condition).settings.model_dump(exclude={"bank"})
@@ -94,11 +94,12 @@ def _published(study: Study) -> object:
         for condition in study.conditions
     ]
     rows = [
-        (dealt.condition, task, [json.dumps(study.items[task][item].row) for item in items])
+        (dealt.condition, task, [dict(study.items[task][item].row) for item in items])
         for dealt in study.lists
         for task, items in dealt.parts.items()
     ]
-    return study.spec.model_dump(exclude={"tasks", "conditions", "completion"}), settings, rows
+    keys = study.spec.model_dump(exclude={"tasks", "conditions", "completion"})
+    return json.dumps([keys, settings, rows], sort_keys=True)
 
 
 def read_pack(pack: Pack, catalogue: Catalogue, batch: Batch) -> None:

@@ -78,7 +78,8 @@ def same_replies(request):
         return f"Let me see.\n**Answer: {solved[0][len(solved[0]) % 2 :]}**"
     if offered := re.findall(r"^Options: (.+)$", request.prompt, re.MULTILINE):
         options = offered[-1].split(", ")
-        return f"<think>{options[0]}?</think>{options[zlib.crc32(offered[-1].encode()) % len(options)]}"
+        chosen = options[zlib.crc32(offered[-1].encode()) % len(options)]
+        return f"<think>{options[0]}?</think>{chosen}"
     return "Nothing to add"
 
 
