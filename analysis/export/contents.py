@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from analysis.dataset import Dataset, counted_sessions, load_dataset, load_trials
 from analysis.export.privacy import Secrets
+from analysis.export.study_copy import Published, publish
 from analysis.report import build_report
 from analysis.results import Report
 from experiment.store.sessions import Session
@@ -24,6 +25,12 @@ class Contents:
 
     db: Database
     study: Study
+    main_only: bool = False
+    """Keeps the report to the measures that the methods and sentences speak of, to save time."""
+
+    @cached_property
+    def published(self) -> Published:
+        return publish(self.study)
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -35,7 +42,7 @@ class Contents:
 
     @cached_property
     def report(self) -> Report:
-        return build_report(self.dataset)
+        return build_report(self.dataset, main_only=self.main_only)
 
     @cached_property
     def sessions(self) -> list[Session]:
@@ -53,6 +60,12 @@ class Contents:
 
     def of_kind(self, kind: str) -> list[Session]:
         return [session for session in self.sessions if session.kind == kind]
+
+    def runs_by_player(self, kind: str) -> dict[str, list[Session]]:
+        runs: dict[str, list[Session]] = {}
+        for session in self.of_kind(kind):
+            runs.setdefault(session.player, []).append(session)
+        return runs
 
     @property
     def simulated_note(self) -> list[str]:

@@ -1,14 +1,87 @@
 """Writes a whole pack."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
+from analysis.export import materials
 from analysis.export.cells import write_csv
+from analysis.export.checklist import checklist
+from analysis.export.codebook import codebook_frame, codebook_text, dataset_description
 from analysis.export.contents import Contents
-from analysis.export.tables import all_tables
+from analysis.export.figures import write_pages, write_stills
+from analysis.export.findings import findings
+from analysis.export.folder import write_json, write_text
+from analysis.export.markup import as_latex, as_markdown
+from analysis.export.methods import methods
+from analysis.export.privacy import is_path
+from analysis.export.prose import as_text
+from analysis.export.readme import readme
+from analysis.export.results import result_frames, result_sheets
+from analysis.export.sample import unconfirmed
+from analysis.export.tables import Table, all_tables
+from analysis.export.workbook import write_sheets
+from analysis.figures.paper import paper_figures
+from analysis.results import Report
+from analysis.sentences import counted
 
 
 def fill(folder: Path, contents: Contents, *, stills: bool) -> list[str]:
     """Writes the pack into an empty folder, and returns what its author should be warned of."""
-    for table in all_tables(contents):
+    tables = all_tables(contents)
+    _write_data(folder, contents, tables)
+    _write_results(folder / "results", contents.report)
+    write_text(folder / "methods.txt", as_text(methods(contents)))
+    write_text(folder / "checklist.txt", as_text(checklist(contents)))
+    materials.write_study(folder, contents)
+    materials.write_items(folder, contents)
+    materials.write_transcripts(folder, contents)
+    materials.write_versions(folder, contents)
+    warnings = [*cautions(contents), *write_excel(folder / "data.xlsx", contents, tables)]
+    if figures := paper_figures(contents.db, contents.dataset, contents.report, contents.trials):
+        write_pages(folder / "figures", figures)
+        warnings += write_stills(folder / "figures", figures) if stills else []
+    write_text(folder / "README.md", readme(folder, contents, warnings))
+    return warnings
+
+
+def write_excel(path: Path, contents: Contents, tables: Sequence[Table]) -> list[str]:
+    frames = {f"{table.level}s": table.frame for table in tables}
+    frames |= result_frames(contents.report) | {"codebook": codebook_frame(tables)}
+    notes = [f"The data and results of the study {contents.study.label}.", *contents.simulated_note]
+    return write_sheets(path, frames, [*notes, *contents.report.notes])
+
+
+def cautions(contents: Contents) -> Iterator[str]:
+    """What somebody should know before they publish."""
+    yield from contents.report.notes
+    yield from contents.published.warnings
+    if not contents.sessions:
+        yield "Nobody has played this study yet, so the tables are empty."
+    if left := unconfirmed(contents):
+        yield (
+            f"{counted(left, 'person has', 'people have')} not confirmed after the debrief that "
+            "their data may be used (data_use_confirmed is 0). Their data are included."
+        )
+    if any(session.imported for session in contents.of_kind("human")):
+        yield "Imported people keep the names in their file. Check that none identifies anybody."
+    if any(map(is_path, contents.runs_by_player("model"))):
+        yield "The pack shows the file path that names a model. `yoked run --label` avoids that."
+
+
+def _write_data(folder: Path, contents: Contents, tables: Sequence[Table]) -> None:
+    for table in tables:
         write_csv(table.frame, folder / table.path)
-    return list(contents.report.notes)
+    write_json(folder / "dataset_description.json", dataset_description(contents, tables))
+    write_csv(codebook_frame(tables), folder / "codebook.csv")
+    write_text(folder / "codebook.md", codebook_text(contents, tables))
+
+
+def _write_results(folder: Path, report: Report) -> None:
+    for name, frame in result_frames(report).items():
+        write_csv(frame, folder / f"{name}.csv")
+    write_json(folder / "report.json", asdict(report))
+    write_text(folder / "sentences.txt", as_text(findings(report)))
+    title, sheets = f"Results of {report.source}", result_sheets(report)
+    write_text(folder / "tables.md", as_markdown(title, report.notes, sheets))
+    write_text(folder / "tables.tex", as_latex(title, report.notes, sheets))

@@ -65,7 +65,7 @@ def player_table(contents: Contents) -> Table:
     frame = frame.join(_settings(contents), on="session")
     taken = {*ours, *columns.SETTINGS, "session"}
     meanings, answers = _ours(ours, columns.PLAYER), contents.dataset.questions
-    for block, question in closing_and_opening_questions(contents):
+    for block, question in single_questions(contents):
         name = question.name
         while name in taken:
             name = f"answer_{name}"
@@ -85,9 +85,9 @@ def question_table(contents: Contents) -> Table:
     return _table("question", "an answer outside the trials", frame, meanings, contents)
 
 
-def closing_and_opening_questions(contents: Contents) -> list[tuple[str, Question]]:
+def single_questions(contents: Contents) -> list[tuple[str, Question]]:
     """The questions that are asked once, each with its block."""
-    study = contents.study
+    study = contents.published.study
     of_tasks = {
         (f"questions:{task}", question.name): question
         for task in study.spec.tasks

@@ -1,0 +1,74 @@
+"""What reviewers ask of a human baseline, answered from the record."""
+
+from analysis.export.contents import Contents
+from analysis.export.prose import Section, joined, listed
+from analysis.export.results import headlines, in_words
+from analysis.results import PEOPLE
+from analysis.sentences import counted, level
+
+
+def checklist(contents: Contents) -> list[Section]:
+    report = contents.report
+    compared = [
+        (result, found)
+        for result in headlines(report)
+        for found in result.comparisons
+        if found.kind == "model" and found.difference is not None
+    ]
+    tested = [found for _, found in compared if found.p is not None]
+    shared = [f"{c.items:,} for {c.model} on {in_words(r)}" for r, c in compared]
+    none = "No model can be compared with people yet."
+    powered = any(r.primary and c.pilot and c.pilot.assumptions for r, c in compared)
+    answers = {
+        "How many people?": _people(contents),
+        "Did people and models answer the same items?": "Yes: a comparison uses only the items "
+        f"that both sides answered. Their numbers were: {'; '.join(shared)}."
+        if shared
+        else none,
+        "Did they get the same instructions?": _instructions(contents) if compared else none,
+        "Is uncertainty reported?": f"Yes: {level(report.alpha)}s that allow for both items and "
+        "players. Where the data are too few for one, a note says so.",
+        "Are differences tested?": f"Yes, with Holm's correction: {len(tested):,} of the "
+        f"{counted(len(compared), 'main comparison')} had enough data for a test."
+        if compared
+        else none,
+        "Was there a power analysis?": joined(
+            "The methods give the power of this design, simulated afterwards." if powered else "",
+            "Yoked has no record of one that was made beforehand. If there was one, report it.",
+        ),
+        "How was quality controlled?": "The methods give the exclusion rules and a count for each "
+        "reason. Results are reported with and without flagged players.",
+        "Can the results be checked?": "Yes: the pack has every scored response, the items, the "
+        "settings and the requests that Yoked sent to models. `yoked import` scores them anew.",
+        "What must the authors add?": "The population, recruitment, payment, ethics approval and "
+        "any preregistration. The methods mark their places with square brackets.",
+    }
+    return [Section("Note", report.notes), *(Section(q, [a]) for q, a in answers.items())]
+
+
+def _people(contents: Contents) -> str:
+    real = len({session.player for session in contents.of_kind("human")})
+    scored = [
+        f"{result.groups[0].players:,} on {in_words(result)}"
+        for result in headlines(contents.report)
+        if result.groups[0].kind in PEOPLE
+    ]
+    who = "Simulated people" if contents.report.simulated else "People"
+    return joined(
+        f"{counted(real, 'real person', 'real people')}.",
+        f"{who} with a score in the main results: {'; '.join(scored)}." if scored else None,
+    )
+
+
+def _instructions(contents: Contents) -> str:
+    sides = [session for session in contents.sessions if session.kind in ("human", "model")]
+    imported = [session for session in sides if session.imported]
+    names = dict.fromkeys(s.player if s.kind == "model" else "people" for s in imported)
+    same = (
+        "the screen and the prompt are made from the same instructions, examples and options. "
+        "Models are also told how to write an answer; the methods give each task's differences."
+    )
+    if not imported:
+        return f"Yes: {same}"
+    unknown = f"This is not known for the imported sessions of {listed(names)}."
+    return unknown if len(imported) == len(sides) else f"{unknown} For the others, {same}"

@@ -1,0 +1,97 @@
+"""What every column means, for a reader and in the form that Psych-DS asks for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis.export.contents import Contents
+from analysis.export.markup import markdown, markdown_table
+from analysis.export.tables import Meaning, Table, single_questions, wording
+from experiment.protocol import DATA_USE, DEBRIEF
+from experiment.tasks.base import Column, Measure
+
+_READING = Path(__file__).with_name("reading.md")
+
+
+def codebook_frame(tables: Sequence[Table]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [
+            (table.path, column.name, task or None, column.label, _described(column))
+            for table in tables
+            for task, column in table.meanings
+        ],
+        columns=["file", "column", "task", "label", "description"],
+    )
+
+
+def codebook_text(contents: Contents, tables: Sequence[Table]) -> str:
+    parts = [f"# Codebook of {markdown(contents.study.label)}", *contents.simulated_note]
+    parts.append(_READING.read_text(encoding="utf-8").strip())
+    for table in tables:
+        rows = [
+            [f"`{column.name}`", task, markdown(column.label), markdown(_described(column))]
+            for task, column in table.meanings
+        ]
+        parts += [
+            f"## `{table.path}`",
+            f"A row for {table.row}. A column with a task has that meaning in that task's rows.",
+            markdown_table(["Column", "Task", "Label", "Meaning"], rows),
+        ]
+    parts += [
+        "## The questions",
+        markdown_table(["Block", "Name", "Wording"], _questions(contents)),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def dataset_description(contents: Contents, tables: Sequence[Table]) -> dict[str, Any]:
+    by_name: dict[str, list[Meaning]] = {}
+    for table in tables:
+        for meaning in table.meanings:
+            by_name.setdefault(meaning.column.name, []).append(meaning)
+    spec, titles = contents.published.study.spec, ", ".join(task.title for task in contents.tasks)
+    about = [f"Responses to the same trials of {titles}, by kind of player.", spec.description]
+    return {
+        "@context": "https://schema.org/",
+        "@type": "Dataset",
+        "name": f"{spec.title} ({contents.study.label})",
+        "description": " ".join(filter(None, [*about, *contents.simulated_note])),
+        "variableMeasured": [
+            {"@type": "PropertyValue", "name": name, "description": _joined(meanings)}
+            for name, meanings in by_name.items()
+        ],
+    }
+
+
+def _joined(meanings: Sequence[Meaning]) -> str:
+    said = (f"{f'In {task}: ' if task else ''}{_described(column)}" for task, column in meanings)
+    return " ".join(dict.fromkeys(said))
+
+
+def _described(column: Column) -> str:
+    parts = [column.description]
+    if isinstance(column, Measure):
+        low, high = column.bounds
+        ends = [f"at least {low:g}"] if low is not None else []
+        ends += [f"at most {high:g}"] if high is not None else []
+        parts += [f"{' and '.join(ends).capitalize()}."] if ends else []
+        parts += [f"{column.better.capitalize()} is better."] if column.better else []
+    return " ".join(parts)
+
+
+def _questions(contents: Contents) -> list[tuple[str, ...]]:
+    study = contents.study
+    checks = [
+        (f"check:{name}:ATTEMPT", question)
+        for dealt in study.lists
+        for name, ids in dealt.parts.items()
+        for question in study.task(name, dealt.condition).comprehension(
+            [study.items[name][item] for item in ids]
+        )
+        if study.spec.comprehension.attempts
+    ]
+    asked = [*single_questions(contents), *checks, (DEBRIEF, DATA_USE)]
+    rows = ((f"`{block}`", f"`{q.name}`", markdown(wording(q))) for block, q in asked)
+    return list(dict.fromkeys(rows))

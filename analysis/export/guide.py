@@ -1,0 +1,25 @@
+"""What a pack holds, as its README and the Export page say it."""
+
+CONTENTS = {
+    "data/": "Tidy CSV files by trial, item, player and question, in the Psych-DS layout.",
+    "data.xlsx": "The same tables, with the results and the codebook, for Excel.",
+    "codebook.md": "What each column means, and how to read the files in Python and R.",
+    "codebook.csv": "The same meanings, a row for each.",
+    "dataset_description.json": "The data set's Psych-DS description.",
+    "methods.txt": "A methods section, filled in from the study's settings and data.",
+    "checklist.txt": "Answers to what reviewers ask of a human baseline.",
+    "results/": "APA-style sentences, Markdown and LaTeX tables, and all numbers as CSV and JSON.",
+    "figures/": "Each figure as an offline page, and as SVG and PDF if a browser was found.",
+    "transcripts/": "Each request that Yoked sent to a model, with its reply.",
+    "study.toml": "The study's settings, less its completion code and return link.",
+    "banks/": "The study's own banks of items, if it has any.",
+    "items/": "The items that were dealt or played, and the lists.",
+    "versions.json": "Versions of the software, and seeds.",
+    "manifest.json": "A checksum of each file, by which a later export knows its own.",
+}
+
+LEFT_OUT = (
+    "The pack holds no recruitment ids, participants' codes, link tokens, keys or times of day at "
+    "which people took part, no pilots, and nobody who withdrew. What people typed is in it, so "
+    "read that before you publish."
+)

@@ -1,0 +1,85 @@
+"""What it takes to run or check the study again: its file, items, transcripts and versions."""
+
+import json
+import platform
+import re
+import sqlite3
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis.export.cells import write_csv
+from analysis.export.contents import Contents
+from analysis.export.folder import write_json, write_text
+from analysis.export.privacy import without_folders
+from experiment import __version__
+from experiment.banks import bank_bytes
+from experiment.store.exchanges import transcript
+
+_LIBRARIES = ("numpy", "pandas", "plotly", "scipy", "sqlite-utils")
+
+
+def write_study(folder: Path, contents: Contents) -> None:
+    write_text(folder / "study.toml", contents.published.study.source)
+    for path, items in contents.published.banks.items():
+        write_text(folder / path, bank_bytes(item.row for item in items).decode())
+
+
+def write_items(folder: Path, contents: Contents) -> None:
+    study = contents.study
+    dealt = pd.DataFrame(
+        [
+            (dealt.number, dealt.condition or None, part, task, position, item)
+            for dealt in study.lists
+            for part, (task, items) in enumerate(dealt.parts.items(), 1)
+            for position, item in enumerate(items, 1)
+        ],
+        columns=["list", "condition", "part", "task", "position", "item"],
+    )
+    write_csv(dealt, folder / "items" / "lists.csv")
+    used = pd.concat([frame[["task", "item"]] for frame in (dealt, contents.dataset.items)])
+    for task, ids in used.groupby("task")["item"]:
+        rows = (study.items[str(task)][item].row for item in sorted(set(ids)))
+        write_text(folder / "items" / f"{task}.jsonl", bank_bytes(rows).decode())
+
+
+def write_transcripts(folder: Path, contents: Contents) -> None:
+    """A file for each model that Yoked queried, and in it a line for each request."""
+    for number, (player, runs) in enumerate(contents.runs_by_player("model").items(), 1):
+        lines = [
+            json.dumps({"player": player, "run": run.run, **_public(request)}) + "\n"
+            for run in runs
+            for request in transcript(contents.db, run.id)
+        ]
+        # The number keeps apart names that differ only in what a file's name cannot hold.
+        name = re.sub(r"[^a-z0-9]+", "-", without_folders(player).lower())[:60]
+        if lines:
+            path = folder / "transcripts" / f"{f'{number:02}-{name}'.strip('-')}.jsonl"
+            write_text(path, "".join(lines))
+
+
+def write_versions(folder: Path, contents: Contents) -> None:
+    study = contents.study
+    seeds = {session.details.get("seed") for session in contents.of_kind("simulated")}
+    versions = {
+        "study": study.label,
+        "yoked": __version__,
+        "yoked_when_study_was_stored": contents.db.table("studies").get(study.id)["yoked_version"],
+        "python": platform.python_version(),
+        "sqlite": sqlite3.sqlite_version,
+        "libraries": {name: version(name) for name in _LIBRARIES},
+        "seeds": {"study": study.spec.seed, "simulated_people": sorted(seeds - {None})},
+    }
+    write_json(folder / "versions.json", versions)
+
+
+def _public(request: dict[str, Any]) -> dict[str, Any]:
+    """A server's error may name an account or a file, so only its status is kept."""
+    details = {name: value for name, value in request["details"].items() if name != "error"}
+    settings = dict(request["settings"])
+    for fields, name in ((details, "served_model"), (settings, "model")):
+        if name in fields:
+            fields[name] = without_folders(fields[name])
+    return request | {"details": details, "settings": settings}

@@ -1,0 +1,203 @@
+"""A methods section, filled in from the study's settings and its record."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from analysis.export import sample
+from analysis.export.contents import Contents
+from analysis.export.prose import Section, joined, listed, span
+from analysis.export.results import in_words
+from analysis.export.sensitivity import SIMULATIONS, sensitivity
+from analysis.results import Report
+from analysis.sentences import counted, flags, level
+from experiment import __version__
+from experiment.study.design import Study
+from experiment.tasks import task_class
+
+_TO_DO = "Square brackets mark what only the authors can know."
+_TIMING = (
+    "People's response times were taken in the browser, from the frame that showed a step to the "
+    "input event. This is software timing: it does not correct for the lag of the display or the "
+    "keyboard, which differs between devices."
+)
+
+
+def methods(contents: Contents) -> list[Section]:
+    study, report = contents.published.study, contents.report
+    return [
+        Section("Note", [*report.notes, _TO_DO]),
+        Section("Participants", list(sample.people(contents))),
+        Section("Design", [_design(contents), _procedure(study), _TIMING]),
+        *(Section(task.title, list(_task(study, task.name))) for task in contents.tasks),
+        Section("Models", list(sample.models(contents))),
+        Section("Baselines", list(sample.baselines(contents))),
+        Section("Exclusions", [_rules(study), _flagged(report)]),
+        Section("Statistical analysis", [_comparison(report), _families(study, report)]),
+        Section("Power", _power(contents)),
+    ]
+
+
+def _design(contents: Contents) -> str:
+    study = contents.study
+    spec, conditions = study.spec, list(study.spec.conditions)
+    orders = dict.fromkeys(
+        ", ".join(task_class(name).title for name in dealt.parts) for dealt in study.lists
+    )
+    order = f"The order of the tasks was counterbalanced over lists ({'; '.join(orders)})."
+    if len(orders) == 1:
+        order = f"Every list had the tasks in one order: {next(iter(orders))}."
+    held = Counter(session.list for session in contents.of_kind("human") if session.list)
+    return joined(
+        f"The study ({study.label}) was run and analysed with Yoked {__version__}.",
+        f"It had {counted(len(conditions), 'between-participant condition')} "
+        f"({listed(conditions)}), analysed apart."
+        if conditions
+        else None,
+        f"Items were dealt into {counted(spec.lists, 'list')}"
+        f"{' per condition' if conditions else ''} (seed {spec.seed}).",
+        order if len(spec.tasks) > 1 else None,
+        "Allocation was by balancing and not at random: each participant got the list with the "
+        f"fewest people so far{', in the condition with the fewest' if conditions else ''}.",
+        f"The number of people on a list was {span(held[d.number] for d in study.lists)}."
+        if held
+        else None,
+        "A model's run got one of the same lists, with the same items, order, order of options, "
+        "instructions and practice, as text. Models were not asked about themselves, and had no "
+        "breaks or debrief.",
+        "None of this is known to hold for imported sessions."
+        if any(session.imported for session in contents.sessions)
+        else None,
+    )
+
+
+def _procedure(study: Study) -> str:
+    pacing, attempts = study.spec.pacing, study.spec.comprehension.attempts
+    rest = f"of at least {pacing.break_seconds} s" if pacing.break_seconds else "of any length"
+    checked = [
+        task_class(name).title
+        for name, ids in study.lists[0].parts.items()
+        if study.task(name, study.lists[0].condition).comprehension(
+            [study.items[name][item] for item in ids]
+        )
+    ]
+    return joined(
+        f"People and models took a comprehension check before {listed(checked)}, with "
+        f"{counted(attempts, 'attempt')}; a player who failed went on."
+        if attempts and checked
+        else "There was no comprehension check.",
+        f"People could take a break {rest} between items."
+        if pacing.breaks
+        else "There were no breaks.",
+        f"At least {pacing.gap_ms:,} ms passed between a response and the next screen."
+        if pacing.gap_ms
+        else None,
+        "There was no time limit.",
+    )
+
+
+def _task(study: Study, name: str) -> Iterator[str]:
+    if name not in study.spec.tasks:
+        yield (
+            "This task was not part of the study's lists. Its responses were imported, and scored "
+            "under Yoked's default settings. [Describe how they were collected.]"
+        )
+        return
+    conditions: dict[str, list[str]] = {}
+    for condition in study.conditions:
+        conditions.setdefault(study.task(name, condition).methods(), []).append(condition)
+    for text, names in conditions.items():
+        yield f"Condition {listed(names)}. {text}" if len(conditions) > 1 else text
+
+
+def _rules(study: Study) -> str:
+    limits = study.spec.exclusions
+    learning = [task.title for task in map(task_class, study.items) if task.learning_check]
+    wording = {
+        "comprehension": "failed every attempt at a comprehension check",
+        "not_learned": f"learned the first rule on less than {_percent(limits.min_learned)} of "
+        f"items in {listed(learning)}",
+        "too_fast": f"gave more than {_percent(limits.max_fast_share)} of responses in under "
+        f"{limits.fast_ms:g} ms (people only)",
+        "away": f"spent more than {limits.max_away_seconds:g} s away from the tab outside breaks "
+        "(people only)",
+        "unfinished": "did not finish",
+    }
+    rules = [wording[rule] for rule in limits.rules if learning or rule != "not_learned"]
+    return joined(
+        f"A person or a model's run was flagged if it met any of these rules: {'; '.join(rules)}."
+        if rules
+        else "No rule flagged players.",
+        "A researcher could also flag a session, with a recorded reason.",
+        "The main results leave flagged players out, and are repeated with them."
+        if limits.apply
+        else "The main results keep flagged players, and are repeated without them.",
+        "No rule flagged a baseline. An item that was begun and not finished has no score.",
+    )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def _flagged(report: Report) -> str:
+    counts = [
+        flags(count) for count in report.exclusions if count.flagged or count.kind != "baseline"
+    ]
+    if not any(count.flagged for count in report.exclusions):
+        return "Nobody was flagged."
+    return f"The counts, in which a player may have several reasons, were: {'. '.join(counts)}."
+
+
+def _comparison(report: Report) -> str:
+    return (
+        "Each model was compared with people on the items that both had answered. The estimate was "
+        "the mean over items of the model's mean less the people's. Items and players were both "
+        "treated as samples, and a model's run as a player: the variance was that of the item "
+        "differences over their number, plus, for each side, the covariance of residuals within "
+        "players (with a correction where few players shared an item). Tests were two-sided, and "
+        "used Student's t with Satterthwaite's degrees of freedom at alpha = "
+        f"{report.alpha:g}. Estimates are given with unadjusted {level(report.alpha)}s."
+    )
+
+
+def _families(study: Study, report: Report) -> str:
+    names = {result.key: in_words(replace(result, condition="")) for result in report.measures}
+    primary = [names.get(key, key) for key in report.primary]
+    margins = [
+        f"±{m:g} for {names.get(key, key)}" for key, m in study.spec.analysis.margins.items()
+    ]
+    return joined(
+        f"The primary {'measures were' if primary[1:] else 'measure was'} {listed(primary)}, and "
+        "Holm's correction was applied over all of the models' primary tests. Every other test "
+        "was exploratory, and corrected over models within its measure."
+        if primary
+        else "No measure was primary. Holm's correction was over models within each measure.",
+        "Baselines were corrected among themselves.",
+        f"Equivalence was tested by two one-sided tests, with a margin of {listed(margins)}."
+        if margins
+        else None,
+        "Tests against a quoted figure were one-sample tests with the same clustering, and were "
+        "not adjusted."
+        if any(result.reference is not None for result in report.measures)
+        else None,
+        "Error consistency was Cohen's kappa on right and wrong, averaged over pairs of players.",
+        f"This is version {study.version} of the study, and no data from another are included. "
+        "[State how the versions differ.]"
+        if (study.version or 1) > 1
+        else None,
+        "[State whether the study was preregistered.]",
+    )
+
+
+def _power(contents: Contents) -> list[str]:
+    planned = "[State how the sample size was chosen, and any power analysis made beforehand.]"
+    if not (powers := list(sensitivity(contents))):
+        return [f"There were too few data from people and models to estimate power. {planned}"]
+    how = (
+        f"After the data were collected, we simulated {SIMULATIONS:,} studies of this size for each "
+        "primary comparison, with normal scores, evenly filled lists and the spreads estimated "
+        f"from these data{' (whose people are simulated)' * contents.report.simulated}. Power "
+        "is given before Holm's correction."
+    )
+    return [joined(how, *powers), planned]

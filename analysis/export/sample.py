@@ -1,0 +1,151 @@
+"""The methods text on who played: people, models and baselines, as the record has them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from analysis.export.contents import Contents
+from analysis.export.privacy import public_details, without_folders
+from analysis.export.prose import joined, listed, span
+from analysis.sentences import counted
+from experiment.players.settings import methods_sentence
+from experiment.store.exchanges import usage_of
+from experiment.store.sessions import Session
+
+_ENTRY = {
+    "open": "through an open link",
+    "code": "with single-use codes",
+    "id": "through links that carried a recruitment id, each of which could start once",
+}
+_ENDED = {"finished": "finished", "stopped": "chose to stop early", "active": "did not finish"}
+_SERVED = """select distinct json_extract(exchanges.details, '$.served_model'), substr(at, 1, 10)
+    from exchanges join sessions on sessions.id = session
+    where study = ? and kind = 'model' and player = ? and outcome = 'answered'"""
+
+
+def people(contents: Contents) -> Iterator[str]:
+    humans, withdrawn = contents.of_kind("human"), contents.report.withdrawn
+    if here := [session for session in humans if not session.imported]:
+        yield _took_part(contents, here)
+        yield joined(*_answers(contents, here))
+    if imported := {session.player for session in humans if session.imported}:
+        yield (
+            f"The responses of {counted(len(imported), 'person', 'people')} were collected "
+            "elsewhere and imported. Yoked scored them, but cannot vouch for their consent, "
+            "instructions or timing. [Describe how they were collected.]"
+        )
+    if not humans:
+        yield "No real person's data are in this study."
+    if withdrawn:
+        yield f"{counted(withdrawn, 'person', 'people')} withdrew; their data were erased."
+    if simulated := contents.of_kind("simulated"):
+        use = "stand in for people here" if contents.report.simulated else "are in no result"
+        yield f"Simulated people (n = {len(simulated):,}), made up by a program, {use}."
+
+
+def unconfirmed(contents: Contents) -> int:
+    """How many people left before the debrief could ask whether their data may be used."""
+    return contents.dataset.players["data_use_confirmed"].tolist().count(False)
+
+
+def models(contents: Contents) -> Iterator[str]:
+    for player, runs in contents.runs_by_player("model").items():
+        if ours := [run for run in runs if not run.imported]:
+            yield _queried(contents, player, ours)
+        if imported := [run for run in runs if run.imported]:
+            forms = {form for run in imported for form in run.details.get("sources", {}).values()}
+            temperatures = {run.details.get("temperature") for run in imported} - {None}
+            yield joined(
+                f"The model {player} had {counted(len(imported), 'imported run')} "
+                f"(source: {listed(sorted(forms)) or 'unknown'}), which Yoked only scored.",
+                f"The logs give temperature {listed(sorted(map(str, temperatures)))}."
+                if temperatures
+                else None,
+                methods_sentence({}),
+            )
+    if contents.of_kind("model"):
+        yield (
+            "One reader took the answer from each reply, for people and models alike. An "
+            "unreadable reply used up its step and counted as wrong."
+        )
+
+
+def baselines(contents: Contents) -> Iterator[str]:
+    runs = contents.runs_by_player("baseline")
+    if runs:
+        sizes = listed(f"{name} ({counted(len(runs[name]), 'run')})" for name in runs)
+        yield f"Simple programmed strategies answered the items too, as baselines: {sizes}."
+    for task in contents.tasks:
+        known = contents.study.task(task.name).baselines()
+        if said := [
+            f"{name} ({_clause(known[name].description)})" for name in runs if name in known
+        ]:
+            yield f"{task.title} had {listed(said)}."
+
+
+def _clause(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:].removesuffix(".")
+
+
+def _took_part(contents: Contents, sessions: Sequence[Session]) -> str:
+    players = contents.dataset.players
+    rows = players[players["session"].isin([session.id for session in sessions])]
+    statuses = Counter(session.status for session in sessions)
+    ended = listed(f"{statuses[s]:,} {said}" for s, said in _ENDED.items() if s in statuses)
+    minutes = rows.loc[rows["status"] == "finished", "minutes"].astype(float)
+    devices = Counter(rows["device"].fillna("unknown"))
+    return joined(
+        f"{counted(len(sessions), 'person', 'people')} took part in a web browser "
+        f"({span(session.started_at[:7] for session in sessions)}), "
+        f"{_ENTRY[contents.study.spec.recruiting.entry]}; {ended}.",
+        f"Those who finished took a median of {minutes.median():.1f} minutes."
+        if len(minutes)
+        else "",
+        f"Their devices were: {_tally(devices)}.",
+        f"All agreed to the consent text (version {contents.study.spec.consent.version}), and were "
+        "asked after the debrief whether their data could be used.",
+        f"Of them, {left:,} left before answering that, and their data are included."
+        if (left := unconfirmed(contents))
+        else None,
+        "[State the population, how people were recruited and paid, and the ethics approval.]",
+    )
+
+
+def _answers(contents: Contents, sessions: Sequence[Session]) -> Iterator[str]:
+    """Typed answers are left to the player table, since they are the participants' own words."""
+    spec, answers = contents.published.study.spec, contents.dataset.questions
+    theirs = answers[answers["session"].isin([session.id for session in sessions])]
+    for block, questions in (("demographics", spec.demographics), ("closing", spec.closing)):
+        for asked in (asked for asked in questions if asked.options):
+            given = theirs[(theirs["block"] == block) & (theirs["question"] == asked.name)]
+            counts = Counter(given["reading"].dropna())
+            said = [f"{option}: {counts[option]:,}" for option in asked.options if counts[option]]
+            if silent := len(sessions) - counts.total():
+                said.append(f"no answer: {silent:,}")
+            yield f"“{asked.text}” ({'; '.join(said)})."
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} ({counts[name]:,})" for name in sorted(counts))
+
+
+def _queried(contents: Contents, player: str, runs: Sequence[Session]) -> str:
+    study = contents.study
+    usage = usage_of(contents.db, study.id, player)
+    served = contents.db.execute(_SERVED, [study.id, player]).fetchall()
+    names = sorted({without_folders(name) for name, _ in served if name})
+    finished = sum(run.status == "finished" for run in runs)
+    yoked = sum("yoked_to" in run.details for run in runs)
+    return joined(
+        f"The model {player} had {counted(len(runs), 'run')} on "
+        f"{counted(len({run.list for run in runs}), 'list')}"
+        + (f", of which {finished:,} finished." if finished < len(runs) else "."),
+        f"Of these, {yoked:,} took the list of a particular participant." if yoked else None,
+        *dict.fromkeys(methods_sentence(public_details(run.details)) for run in runs),
+        f"It answered {counted(usage.answered, 'request')} ({span(day for _, day in served)})."
+        if served
+        else None,
+        f"The server gave its name as {listed(names)}." if names else None,
+        f"Requests that gave no answer ({usage.unanswered}) were never scored."
+        if usage.unanswered
+        else None,
+    )
