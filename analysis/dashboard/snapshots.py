@@ -26,6 +26,11 @@ REST, LONGEST_REST = 10, 120.0
 """A larger one waits this many times its cost, up to so many seconds, so that scoring takes little
 from a live study. The page says so meanwhile."""
 _STUDIES_KEPT, _REPORTS_KEPT, _SESSIONS_AT_ONCE = 3, 24, 100
+# The columns that pages draw. All of them would take hundreds of megabytes in a large study.
+_DRAWN = [
+    *["session", "kind", "task", "item", "position", "trial", "correct", "rt_ms", "interrupted"],
+    *["phase", "from_shift", "response_class"],
+]
 
 
 class Stamp(NamedTuple):
@@ -79,7 +84,8 @@ class Snapshot:
             due = [session for session in sessions if session.id not in same]
             parts = [held.frame[held.frame["session"].isin(same)]] if held else []
             for start in range(0, max(len(due), 1), _SESSIONS_AT_ONCE):
-                parts.append(load_trials(db, study, due[start : start + _SESSIONS_AT_ONCE]))
+                loaded = load_trials(db, study, due[start : start + _SESSIONS_AT_ONCE])
+                parts.append(loaded.filter(_DRAWN))
         frame = pd.concat([part for part in parts if len(part)] or parts[-1:], ignore_index=True)
         self.held_trials = Trials(frame, seen)
         return frame

@@ -18,7 +18,10 @@ def stacked_bars(
     places = list(range(len(bars)))
     traces = [
         {
-            **{"type": "bar", "orientation": "h", "name": canvas.literal(part), "y": places},
+            "type": "bar",
+            "orientation": "h",
+            "name": canvas.literal(part),
+            "y": places,
             "x": [values[n] for values in bars.values()],
             "hovertext": [canvas.hover(look.label, v[n], more=part) for look, v in bars.items()],
             "hoverinfo": "text",

@@ -100,7 +100,7 @@ def draw_mark(mark: Mark, suffix: str = "") -> tuple[Spec, Spec]:
     """The line and its label, on the axes `x` and `y` with this suffix."""
     on = {"xref": f"x{suffix}", "yref": f"y{suffix} domain"}
     line = {"color": mark.colour, "width": 1.2, "dash": mark.dash}
-    shape = {"type": "line", "x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1, "layer": "between"}
+    shape = {"type": "line", "x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1}
     label = {"text": literal(mark.label), "x": mark.at, "y": 1, "yanchor": "bottom"}
     font = {"size": 12, "color": mark.colour}
     return shape | on | {"line": line}, label | on | {
@@ -112,9 +112,18 @@ def draw_mark(mark: Mark, suffix: str = "") -> tuple[Spec, Spec]:
 def finish(traces: Sequence[Spec], layout: Spec, cast: Cast) -> go.Figure:
     stamp = {
         "text": SIMULATED,
-        **{"xref": "paper", "x": 1, "xanchor": "right", "yref": "paper", "y": 1},
-        **{"yanchor": "bottom", "yshift": layout["margin"]["t"] - TOP + 4, "showarrow": False},
-        **{"font": {"size": 11, "color": "#5f4300"}, "bgcolor": "#fdf3d8", "borderpad": 3},
+        "xref": "paper",
+        "x": 1,
+        "xanchor": "right",
+        "xshift": -24,  # clear of Plotly's button
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+        "yshift": layout["margin"]["t"] - TOP + 4,
+        "showarrow": False,
+        "font": {"size": 11, "color": "#5f4300"},
+        "bgcolor": "#fdf3d8",
+        "borderpad": 3,
     }
     shared = {
         "template": "none",

@@ -87,8 +87,11 @@ def _traces(series: Series, form: Form, shift: float) -> Iterator[Spec]:
             "mode": "none",
             "x": [x for x, _ in known] + [x for x, _ in reversed(known)],
             "y": [ci[1] for _, ci in known] + [ci[0] for _, ci in reversed(known)],
-            **{"fill": "toself", "fillcolor": look.colour, "opacity": 0.12},
-            **{"hoverinfo": "skip", "showlegend": False},
+            "fill": "toself",
+            "fillcolor": look.colour,
+            "opacity": 0.12,
+            "hoverinfo": "skip",
+            "showlegend": False,
         }
     values = [point.y for point in points]
     trace = {
@@ -100,7 +103,9 @@ def _traces(series: Series, form: Form, shift: float) -> Iterator[Spec]:
         "hoverinfo": "text",
         "marker": canvas.marker(look, 10),
         "line": {
-            **{"color": look.colour, "dash": look.dash, "width": 1 if look.quiet else 2.4},
+            "color": look.colour,
+            "dash": look.dash,
+            "width": 1 if look.quiet else 2.4,
             "shape": "hv" if form == "steps" else "linear",
         },
     }

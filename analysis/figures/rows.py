@@ -62,7 +62,9 @@ def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figu
             title, domain=across, anchor=f"y{suffix}", showline=True, **canvas.span(panel.bounds)
         )
         layout[f"yaxis{suffix}"] = _names(looks[band]) | {
-            **{"domain": down, "anchor": f"x{suffix}", "showticklabels": not column}
+            "domain": down,
+            "anchor": f"x{suffix}",
+            "showticklabels": not column,
         }
         _annotate(layout, panel, suffix)
         for row in panel.rows:
@@ -95,8 +97,14 @@ def _annotate(layout: Spec, panel: Panel, suffix: str) -> None:
         layout["annotations"].append(
             {
                 "text": f"<b>{canvas.literal(panel.title)}</b>",
-                **{"xref": f"x{suffix} domain", "x": 0, "xanchor": "left", "showarrow": False},
-                **{"yref": f"y{suffix} domain", "y": 1, "yanchor": "bottom", "yshift": 18},
+                "xref": f"x{suffix} domain",
+                "x": 0,
+                "xanchor": "left",
+                "showarrow": False,
+                "yref": f"y{suffix} domain",
+                "y": 1,
+                "yanchor": "bottom",
+                "yshift": 18,
                 "font": {"size": 15},
             }
         )

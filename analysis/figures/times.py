@@ -23,14 +23,17 @@ def histogram(trials: pd.DataFrame, look: Look, fast: float, cast: Cast) -> go.F
     bins, counts = np.unique(np.floor(logs * _BINS_PER_DECADE), return_counts=True)
     lows, width = (bins / _BINS_PER_DECADE).tolist(), 1 / _BINS_PER_DECADE
     bars = {
-        **{"type": "bar", "name": canvas.literal(look.label), "width": width * 0.92},
+        "type": "bar",
+        "name": canvas.literal(look.label),
+        "width": width * 0.92,
         "x": [low + width / 2 for low in lows],
         "y": counts.tolist(),
         "hovertext": [
             f"{10**low:.3g} to {10 ** (low + width):.3g} s: {count:,}"
             for low, count in zip(lows, counts, strict=True)
         ],
-        **{"hoverinfo": "text", "marker": {"color": look.colour}},
+        "hoverinfo": "text",
+        "marker": {"color": look.colour},
     }
     limit = math.log10(max(fast, _SHORTEST))
     line, label = canvas.draw_mark(Mark(limit, "too fast"))
@@ -47,7 +50,10 @@ def histogram(trials: pd.DataFrame, look: Look, fast: float, cast: Cast) -> go.F
             showline=True,
         ),
         "yaxis": canvas.axis("Responses"),
-        **{"showlegend": True, "legend": legend, "shapes": [line], "annotations": [label]},
+        "showlegend": True,
+        "legend": legend,
+        "shapes": [line],
+        "annotations": [label],
     }
     return canvas.finish([bars], layout, cast)
 

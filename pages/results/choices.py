@@ -22,7 +22,7 @@ def one(label: str, options: Mapping[K, str], *, name: str = "", width: int = 22
     return chosen
 
 
-def some(label: str, options: Mapping[str, str], *, width: int = 220) -> tuple[str, ...]:
+def some(label: str, options: Mapping[str, str], *, width: int) -> tuple[str, ...]:
     """Any of the options. Choosing none stands for all."""
     kept = [option for option in st.session_state.get(f"chosen:{label}", ()) if option in options]
     if len(options) < 2 and not kept:

@@ -43,25 +43,29 @@ class Frame:
         with self.bar:
             return Filter(
                 self.condition(),
-                choices.some("Tasks", _titles(found.tasks)) if tasks else (),
-                choices.some("Difficulty", {name: name for name in found.difficulties}, width=170),
-                choices.some("Models", found.models, width=240) if models else (),
+                choices.some("Tasks", _titles(found.tasks), width=156) if tasks else (),
+                choices.some("Difficulty", {name: name for name in found.difficulties}, width=156),
+                choices.some("Models", found.models, width=200) if models else (),
                 choices.switch("Baselines") if models and found.has_baselines else True,
             )
 
     def condition(self) -> str:
         names = {name: name or "none (imported)" for name in self.outline.conditions}
         with self.bar:
-            return choices.one("Condition", names) if len(names) > 1 else next(iter(names), "")
+            return (
+                choices.one("Condition", names, width=156)
+                if len(names) > 1
+                else next(iter(names), "")
+            )
 
     def task(self) -> str:
         with self.bar:
-            return choices.one("Task", _titles(self.outline.tasks), width=170)
+            return choices.one("Task", _titles(self.outline.tasks), width=156)
 
     def measure(self, task: str) -> Measure:
         measures = {measure.name: measure for measure in task_class(task).measures}
         labels = {name: measure.label for name, measure in measures.items()}
-        return measures[choices.one("Measure", labels, name=f"measure:{task}", width=290)]
+        return measures[choices.one("Measure", labels, name=f"measure:{task}", width=270)]
 
     def ask(
         self, view: Callable[Concatenate[Path, int, P], T], /, *args: P.args, **kwargs: P.kwargs

@@ -94,6 +94,7 @@ def test_every_page_empty_and_then_full(server, page):
     figure = page.get_by_test_id("stPlotlyChart")
     for text in (MODEL, "SIMULATED people", "random"):
         expect(figure).to_contain_text(text, timeout=PATIENCE)
+    expect(figure.locator(".shapelayer path")).to_have_count(3)  # people's line in each panel
     page.get_by_test_id("stCheckbox").get_by_text("Baselines").click()
     expect(figure).not_to_contain_text("random", timeout=PATIENCE)
     visit(page, "Error consistency")
