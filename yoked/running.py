@@ -1,5 +1,6 @@
 """A model's runs as the terminal shows them: the estimate, progress, and how they ended."""
 
+import gc
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -46,6 +47,7 @@ def run_at_terminal(store: Store, study: Study, job: Job) -> None:
         if not planned.pending:
             return
         claim.begin(job)
+        gc.freeze()  # A full collection of all that is loaded would hold up every run at once.
         with _display(planned) as show, _stopping_on_signal(claim):
 
             def watch(progress: Progress) -> bool:

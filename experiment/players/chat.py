@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from experiment.players.completions import failed, read_completion, read_error, retry_after
 from experiment.players.endpoint import Endpoint
@@ -46,13 +47,10 @@ class Chat:
         endpoint, wait, began = self._endpoint, None, time.perf_counter()
         try:
             async with asyncio.timeout(endpoint.timeout):
-                # Not `chat.completions.create`, whose check of each message's type takes longer
-                # than all else that a request needs.
-                raw = await self._client.post(
-                    "/chat/completions",
-                    body={**asked.settings, "messages": messages},
-                    cast_to=bytes,
-                )
+                # The client's own encoding inspects every message, at more than the cost of all
+                # else that a request needs.
+                body = to_json({**asked.settings, "messages": messages})
+                raw = await self._client.post("/chat/completions", content=body, cast_to=bytes)
             exchange = read_completion(asked, _parsed(raw), endpoint)
         except openai.APIStatusError as error:
             exchange = read_error(asked, error.status_code, error.body, endpoint)

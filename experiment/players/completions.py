@@ -50,7 +50,7 @@ def read_completion(asked: Exchange, body: object, endpoint: Endpoint) -> Exchan
     reply = refusal or text(_joined(content)) or ""
     thought = message.get("reasoning_content") or message.get("reasoning") or _thinking(content)
     ending = text(_part(choice, "finish_reason"))
-    said = "answered" if refusal or without_reasoning(reply).strip() else "empty"
+    said: Outcome = "answered" if refusal or without_reasoning(reply).strip() else "empty"
     details = {
         "served_model": text(_part(body, "model")),
         "fingerprint": text(_part(body, "system_fingerprint")),

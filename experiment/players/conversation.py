@@ -1,6 +1,6 @@
 """Turns a session's steps into the messages that a model gets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from experiment.players.settings import ModelSettings
 from experiment.replies import without_reasoning
@@ -45,8 +45,9 @@ class _Thread:
     """The most by which the server's count of a request's tokens has exceeded its words."""
 
     def copy(self) -> "_Thread":
-        lists = {name: [*value] for name, value in vars(self).items() if isinstance(value, list)}
-        return _Thread(**vars(self) | lists)
+        return replace(
+            self, messages=[*self.messages], ranges=[*self.ranges], unsent=[*self.unsent]
+        )
 
 
 class Conversation:

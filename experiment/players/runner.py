@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -19,7 +20,14 @@ from experiment.store.exchanges import Exchange, Usage
 from experiment.store.sessions import create_session, erase
 from experiment.study.design import Study
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 WATCH_SECONDS = 0.2
+STAGGER_SECONDS = 0.01
+"""Runs that start together stay together, and then each reply waits its turn behind the rest."""
 GRACE_SECONDS = 10.0
 """How long replies that are on their way, and so already paid for, are awaited after a stop."""
 
@@ -64,7 +72,8 @@ def run_model(
     job.endpoint.check_key()
     runner = _Runner(store, study, job, Progress(plan))
     try:
-        asyncio.run(runner.run(watch))
+        with asyncio.Runner(loop_factory=new_event_loop) as loop:
+            loop.run(runner.run(watch))
     finally:
         with store.writing() as db:
             _forget_if_never_reached(db, study, plan.player)
@@ -96,7 +105,7 @@ class _Runner:
         pending = self.progress.plan.pending
         queue = iter(pending)
         count = min(self._job.parallel, len(pending))
-        workers = {asyncio.create_task(self._work(queue)) for _ in range(count)}
+        workers = {asyncio.create_task(self._work(queue, place)) for place in range(count)}
         busy, deadline = workers, None
         while busy and (deadline is None or time.monotonic() < deadline):
             _, busy = await asyncio.wait(busy, timeout=WATCH_SECONDS)
@@ -110,9 +119,10 @@ class _Runner:
             if isinstance(result, Exception):
                 raise result
 
-    async def _work(self, queue: Iterator[PlannedRun]) -> None:
+    async def _work(self, queue: Iterator[PlannedRun], place: int) -> None:
         try:
             async with contextlib.aclosing(Chat(self._job.endpoint)) as chat:
+                await self._pause(place * STAGGER_SECONDS)
                 while not self._stopping.is_set() and (planned := next(queue, None)):
                     await self._play(chat, self._open(planned))
         except Exception:

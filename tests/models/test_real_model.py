@@ -9,6 +9,15 @@ from tests.support.command import yoked
 
 pytestmark = pytest.mark.real_model
 
+ONE_SHORT_SCENARIO = """
+[comprehension]
+attempts = 0
+[tasks.ruleshift]
+items = ["T3_S030"]
+per_list = 1
+practice = false
+"""
+
 
 @pytest.fixture
 def served():
@@ -20,7 +29,7 @@ def served():
 
 
 def test_a_real_model_finishes_a_list_and_is_scored(lab, served, tmp_path):
-    lab.use("[comprehension]\nattempts = 0\n[tasks.ruleshift]\npool = 1\nper_list = 1", "lists = 1")
+    lab.use(ONE_SHORT_SCENARIO, "lists = 1")
     one_line = ["--extra-body", json.dumps({"stop": ["\n", "."]}), "--max-tokens", 200]
     yoked(*served, *one_line, "--study", "other", cwd=tmp_path)
 
