@@ -1,9 +1,10 @@
 """A study's protocol, for an ethics application: one HTML file that prints and needs no other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from analysis.lab.walkthrough import walk
 from experiment import __version__
@@ -205,7 +206,7 @@ def _exclusions(settings: Exclusions) -> Iterator[str]:
     by_hand = "is excluded by a researcher, whose reason is recorded"
     yield _list("ul", [*(rules[rule] for rule in dict.fromkeys(settings.rules)), by_hand])
     effect = "leaves out" if settings.apply else "includes"
-    yield _p(f"Flags delete nothing. The main result {effect} those whom a rule flags.")
+    yield _p(f"Flags delete nothing. The main result {effect} flagged participants.")
 
 
 def _tests(study: Study) -> Iterator[str]:
@@ -235,8 +236,8 @@ def _screens(study: Study) -> Iterator[str]:
     yield _p(
         "These are the screens between consent and debrief, each once. Of each task's items, the "
         "first is shown as somebody who is always right would meet it; the others have the same "
-        "form. Screens that are drawn or interactive are given in the words that a model gets, "
-        "and a preview shows how they look."
+        "form. Screens marked “as text” are drawn or interactive. They are given in the words "
+        "that a model gets, and a preview shows how they look."
     )
     for dealt in study.lists[: len(study.conditions)]:
         suffix = f" (condition: {dealt.condition})" if dealt.condition else ""
@@ -249,14 +250,20 @@ def _screens(study: Study) -> Iterator[str]:
 def _screen(block: Block, step: Step) -> str:
     view = step.view
     role = [f'<p class="aside">{_ROLES[block.role]}</p>'] if block.role in _ROLES else []
-    if step.screen == "notice":
-        passages = (_tag("pre" if p["verbatim"] else "p", p["text"]) for p in view["passages"])
-        return _quote([*role, _tag("h4", view["title"]), *passages])
+    if "passages" in view and "title" in view:
+        return _quote([*role, _tag("h4", view["title"]), *map(_passage, view["passages"])])
     if step.screen == "question":
         options = [*(view["options"] or ["(typed answer)"])]
         options += ["Prefer not to say"] * view["optional"]
         return _quote([*role, _tag("h4", view["text"]), _p(" · ".join(options))])
-    return _quote([*role, _p(step.text)])
+    label = f"{_ROLES.get(block.role, 'Instructions')}, as text"
+    return _quote([f'<p class="aside">{label}</p>', _p(step.text)])
+
+
+def _passage(passage: str | Mapping[str, Any]) -> str:
+    if isinstance(passage, str):
+        return _p(passage)
+    return _tag("pre" if passage.get("verbatim") else "p", passage["text"])
 
 
 def _tag(name: str, text: str) -> str:

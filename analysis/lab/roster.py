@@ -1,14 +1,17 @@
 """Entry codes and recruitment ids: who was invited, and who is to be paid. No response is here."""
 
+import re
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from sqlite_utils import Database
 
 from experiment.errors import Refusal
 from experiment.files.cells import unescape_cell
-from experiment.files.tables import read_column
+from experiment.files.tables import read_column, read_table
 from experiment.participants import recruiting
 from experiment.participants.recruiting import Identity
 from experiment.protocol import DEBRIEF, STOP
@@ -49,16 +52,38 @@ def make_codes(db: Database, name: str, count: int) -> list[str]:
 
 def read_codes(path: Path) -> list[str]:
     """The distinct codes in a file, as they are compared."""
-    codes = [recruiting.plain_code(unescape_cell(code)) for code in read_column(path, "code")]
+    # A Mac may save an accent apart from its letter, which is not how a keyboard types it.
+    cells = [normalize("NFC", unescape_cell(cell)) for cell in read_column(path, "code")]
+    codes = list(map(recruiting.plain_code, cells))
     if not 0 < len(codes) <= MAX_CODES:
         raise Refusal(f"{path}: it has {len(codes):,} codes. Give 1 to {MAX_CODES:,} at a time.")
     for number, code in enumerate(codes, 1):
-        if len(code) > recruiting.MAX_ID_LENGTH or not code.isprintable():
+        typable = code.isprintable() and len(code) <= recruiting.MAX_ID_LENGTH
+        if not (typable and any(map(str.isalnum, code))):
             raise Refusal(
-                f"{path}: code {number} ({code[:30]!r}) could not be typed. A code is one line of "
-                f"up to {recruiting.MAX_ID_LENGTH} visible characters."
+                f"{path}: code {number} ({code[:30]!r}) will not do. A code is one line of up to "
+                f"{recruiting.MAX_ID_LENGTH} visible characters, with a letter or digit among them."
             )
+    if _opens_with_a_title(codes) and not _has_header(path):
+        raise Refusal(
+            f"{path}: {cells[0][:40]!r} looks like a title, but would become a code. Put the "
+            "header `code` right above the first code."
+        )
     return list(dict.fromkeys(codes))
+
+
+def _opens_with_a_title(codes: list[str]) -> bool:
+    first, *rest = codes
+    spaced = " " in first and not any(" " in code for code in rest)
+    wordy = first.replace("_", "").isalpha() and all(re.search(r"\d", code) for code in rest)
+    return bool(rest) and (spaced or wordy)
+
+
+def _has_header(path: Path) -> bool:
+    for header in ("code", "codes"):
+        with suppress(Refusal):
+            return bool(read_table(path, [header]).rows)
+    return False
 
 
 def code_states(db: Database, name: str) -> list[EntryCode]:

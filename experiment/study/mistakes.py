@@ -14,6 +14,7 @@ from experiment.tasks import REGISTRY, task_class
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 _TOML_CURES = {
+    r"^\s*```": "Remove the ``` lines that were copied along with the text.",
     r"[=\[,]\s*[“”„‘’]": 'Replace the curly quotes around values with straight ones (").',
     r"[\u00a0\u202f\u200b]": "That line holds an invisible or no-break space. Type it again.",
     r'= *"[^"\n]*\\[^"\\nt]': "Write paths with / instead of \\.",

@@ -144,7 +144,8 @@ def _prolific(links: Links) -> None:
             "1. Give Prolific this as the study's URL, and choose to record ids by URL parameter.\n"
             f"2. {_STEPS}, Code to Prolific's completion code, and Return link to "
             "`https://app.prolific.com/submissions/complete?cc={code}`.\n"
-            "3. Do that before the first participant, and try it with Prolific's preview."
+            "3. Do that first: even a test submission through this link counts, and freezes "
+            "the study."
         )
 
 

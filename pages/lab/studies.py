@@ -175,7 +175,9 @@ def _save_button(study: Study, outcome: Outcome) -> None:
             recruit_to(db, saved)
         st.session_state["study"] = saved.label
         del st.session_state["start"], st.session_state["draft"]
-        tell_next("studies", f"Saved. The study's link now leads to {saved.label}.")
+        restart = f" Next time, start Yoked with “--study {saved.name}”."
+        done = f"Saved. The study's link now leads to {saved.label}."
+        tell_next("studies", done + restart * (outcome.kind == "new"))
         st.rerun()
     st.caption("The study's link will lead to this version. Reloading loses what is not saved.")
 

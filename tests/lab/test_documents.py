@@ -94,6 +94,7 @@ def test_the_protocol_follows_the_settings_and_keeps_text_as_text():
 def test_the_protocol_covers_all_three_tasks_and_quotes_the_stages_own_buttons():
     page = protocol_html(read_study(presets()["taster"]))
     assert all(f"<h3>{title}</h3>" in page for title in ("RuleShift", "Eleusis-small", "ESCAIP"))
+    assert "An expression is Python" not in page  # Only models are told that.
     stage = "".join(f.read_text(encoding="utf-8") for f in (ROOT / "pages/stage").rglob("*.js"))
     assert [label for label in BUTTONS.values() if f'"{label}"' not in stage] == []
 
@@ -127,6 +128,26 @@ def test_codes_download_with_their_state_and_upload_again_unchanged(store):
     states = {row["code"]: row["state"] for row in rows}
     assert states == {"007": "finished", "NA": "started", "'-X": "unused", "D": "withdrawn"}
     assert read_codes(target) == ["007", "NA", "-X", "D"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Spring term\nabc\ndef", "'Spring term' looks like a title"),
+        ("participant_id\n101\n102", "looks like a title"),
+        ("code\n101\n```", "code 2"),
+        ("code\n", "0 codes"),
+    ],
+)
+def test_what_is_not_a_code_never_becomes_one(tmp_path, text, cause):
+    (tmp_path / "c.txt").write_text(text, encoding="utf-8")
+    with pytest.raises(Refusal, match=cause):
+        read_codes(tmp_path / "c.txt")
+
+
+def test_under_its_header_a_word_is_a_code_as_a_keyboard_types_it(tmp_path):
+    (tmp_path / "c.txt").write_text("Codes\nZoe\u0308\n101\n101", encoding="utf-8")
+    assert read_codes(tmp_path / "c.txt") == ["ZO\u00cb", "101"]
 
 
 def test_a_download_names_a_stored_study_or_a_draft_and_never_a_file(store, tmp_path):

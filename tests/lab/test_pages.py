@@ -59,9 +59,15 @@ def download(page, label):
 def test_the_monitor_follows_a_participant_and_withdraws_them(researcher, server):
     page = go_to(researcher, "Monitor")
     visitor = Visitor(server)
-    visitor.post("start")
-    visitor.play_until("puzzle")
+    visitor.post("start", device="tablet")
+    while visitor.screen["screen"] != "puzzle":
+        visitor.answer((visitor.screen["view"].get("options") or [""])[-1])
     page.locator("td", has_text="ESCAIP: 1 of 1").first.wait_for(state="attached")
+    for tab, cell in (("Flags", "failed the comprehension"), ("Details", "tablet")):
+        page.get_by_role("tab", name=tab).click()
+        page.locator("td", has_text=cell).first.wait_for(state="attached")
+    page.get_by_role("tab", name="Balance").click()
+    page.locator("th", has_text="Places taken").first.wait_for(state="attached")
     code = visitor.play_until("end")["view"]["own_code"]
     mine = "select count(*) from responses where session = (select id from sessions where code = ?)"
 

@@ -68,6 +68,7 @@ def test_a_mistake_names_the_key_and_the_cure(top, tables, key, cure):
         ("title = True", "small letters"),
         ("seed = 0,5", "decimals with a point"),
         ('title = "Hello', '"""'),
+        ("```toml", "Remove the ```"),
         ("title: Hello", "Write ="),
         ('name = "again"', "Remove the repeat"),
     ],
