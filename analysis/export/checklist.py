@@ -25,7 +25,7 @@ def checklist(contents: Contents) -> list[Section]:
         f"that both sides answered. Their numbers were: {'; '.join(shared)}."
         if shared
         else none,
-        "Did they get the same instructions?": _instructions(contents) if compared else none,
+        "Did they get the same instructions?": _instructions(contents),
         "Is uncertainty reported?": f"Yes: {level(report.alpha)}s that allow for both items and "
         "players. Where the data are too few for one, a note says so.",
         "Are differences tested?": f"Yes, with Holm's correction: {len(tested):,} of the "
@@ -61,7 +61,9 @@ def _people(contents: Contents) -> str:
 
 
 def _instructions(contents: Contents) -> str:
-    sides = [session for session in contents.sessions if session.kind in ("human", "model")]
+    sides = [session for session in contents.sessions if session.kind != "baseline"]
+    if not contents.of_kind("model"):
+        return "No model has played yet."
     imported = [session for session in sides if session.imported]
     names = dict.fromkeys(s.player if s.kind == "model" else "people" for s in imported)
     same = (

@@ -62,7 +62,7 @@ def write_transcripts(folder: Path, contents: Contents) -> None:
 
 def write_versions(folder: Path, contents: Contents) -> None:
     study = contents.study
-    seeds = {session.details.get("seed") for session in contents.of_kind("simulated")}
+    seeds = {s.details["seed"] for s in contents.of_kind("simulated") if "seed" in s.details}
     versions = {
         "study": study.label,
         "yoked": __version__,
@@ -70,7 +70,7 @@ def write_versions(folder: Path, contents: Contents) -> None:
         "python": platform.python_version(),
         "sqlite": sqlite3.sqlite_version,
         "libraries": {name: version(name) for name in _LIBRARIES},
-        "seeds": {"study": study.spec.seed, "simulated_people": sorted(seeds - {None})},
+        "seeds": {"study": study.spec.seed, "simulated_people": sorted(seeds)},
     }
     write_json(folder / "versions.json", versions)
 

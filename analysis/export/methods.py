@@ -169,8 +169,8 @@ def _families(study: Study, report: Report) -> str:
     ]
     return joined(
         f"The primary {'measures were' if primary[1:] else 'measure was'} {listed(primary)}, and "
-        "Holm's correction was applied over all of the models' primary tests. Every other test "
-        "was exploratory, and corrected over models within its measure."
+        "Holm's correction was applied over all of the models' primary tests. Every other "
+        "test was exploratory, and corrected over models within its measure."
         if primary
         else "No measure was primary. Holm's correction was over models within each measure.",
         "Baselines were corrected among themselves.",
@@ -195,7 +195,7 @@ def _power(contents: Contents) -> list[str]:
     if not (powers := list(sensitivity(contents))):
         return [f"There were too few data from people and models to estimate power. {planned}"]
     how = (
-        f"After the data were collected, we simulated {SIMULATIONS:,} studies of this size for each "
+        f"After collecting the data, we simulated {SIMULATIONS:,} studies of this size for each "
         "primary comparison, with normal scores, evenly filled lists and the spreads estimated "
         f"from these data{' (whose people are simulated)' * contents.report.simulated}. Power "
         "is given before Holm's correction."

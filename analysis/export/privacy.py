@@ -8,9 +8,8 @@ from urllib.parse import urlsplit
 
 from sqlite_utils import Database
 
+from experiment.importers.batch import REMOVED
 from experiment.study.design import Study
-
-REMOVED = "[removed]"
 
 _WORDS = (re.compile(r"\w[\w@.+-]*\w"), re.compile(r"\w+"))
 _PATH = re.compile(r"(?:~?/|[A-Za-z]:[\\/]|\\\\)(?:.*[\\/])?(?=[^\\/])")

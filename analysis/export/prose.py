@@ -1,7 +1,7 @@
 """Plain text in sections, which can be pasted into any editor as it is."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from analysis.export.markup import one_line
 
@@ -32,7 +32,7 @@ def listed(things: Iterable[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else "".join(names)
 
 
-def span(values: Iterable[int] | Iterable[str]) -> str:
+def span(values: Iterable[Any]) -> str:
     """As in `2 to 3`, or `2` if they are all alike."""
     ordered = sorted(set(values))
     return f"{ordered[0]} to {ordered[-1]}" if ordered[1:] else str(ordered[0])

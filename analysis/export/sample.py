@@ -89,7 +89,7 @@ def _clause(sentence: str) -> str:
 def _took_part(contents: Contents, sessions: Sequence[Session]) -> str:
     players = contents.dataset.players
     rows = players[players["session"].isin([session.id for session in sessions])]
-    statuses = Counter(session.status for session in sessions)
+    statuses = Counter[str](session.status for session in sessions)
     ended = listed(f"{statuses[s]:,} {said}" for s, said in _ENDED.items() if s in statuses)
     minutes = rows.loc[rows["status"] == "finished", "minutes"].astype(float)
     devices = Counter(rows["device"].fillna("unknown"))

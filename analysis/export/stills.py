@@ -7,7 +7,9 @@ import asyncio
 import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 NO_BROWSER = 3
 FORMATS = ("svg", "pdf")
@@ -31,15 +33,25 @@ async def _draw(job: Path, folder: Path) -> int:
         return NO_BROWSER
     try:
         for name, figure in json.loads(job.read_bytes()).items():
-            size = {side: figure["layout"][side] for side in ("width", "height")}
             for form in FORMATS:
-                image = await browser.calc_fig(figure, opts={"format": form, **size})
-                # Under its name only once it is whole, since this process may be ended at any time.
-                (part := folder / "unfinished").write_bytes(image)
-                part.replace(folder / f"{name}.{form}")
+                if image := await _image(browser, figure, form):
+                    # Named only once it is whole, since this process may be ended at any time.
+                    (part := folder / "unfinished").write_bytes(image)
+                    part.replace(folder / f"{name}.{form}")
     finally:
         await browser.close()
     return 0
+
+
+async def _image(browser: Any, figure: dict[str, Any], form: str) -> bytes | None:
+    """On a busy machine a page may miss Kaleido's own deadline, so it gets a second try."""
+    from kaleido.errors import KaleidoError
+
+    size = {side: figure["layout"][side] for side in ("width", "height")}
+    for _ in range(2):
+        with suppress(KaleidoError):
+            return bytes(await browser.calc_fig(figure, opts={"format": form, **size}))
+    return None
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from typing import Any
 
 import tomlkit
 
-from analysis.export.privacy import REMOVED
 from experiment.errors import Refusal
+from experiment.importers.batch import REMOVED
 from experiment.study.design import Study
 from experiment.study.spec import Completion, StudySpec
 from experiment.tasks.base import Item

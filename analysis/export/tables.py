@@ -144,7 +144,7 @@ def _redacted(frame: pd.DataFrame, contents: Contents) -> pd.DataFrame:
             text: contents.secrets.redact(text) for text in set(texts) if isinstance(text, str)
         }
         if any(text != after for text, after in clean.items()):
-            frame = frame.assign(**{name: [clean.get(text) for text in texts]})
+            frame = frame.assign(**{name: frame[name].map(clean)})
     return frame
 
 

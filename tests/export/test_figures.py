@@ -1,0 +1,67 @@
+"""The figures as pages and as stills, and the Export page."""
+
+import shutil
+import sys
+
+import plotly.graph_objects as go
+import pytest
+
+from analysis.export import figures
+from analysis.figures.paper import PaperFigure
+from tests.export.conftest import MODEL
+from tests.support.browser import find_chromium, sign_in
+from tests.support.server import Server
+
+FIGURE = PaperFigure(
+    "line", "A line", "", go.Figure(go.Scatter(y=[1, 2]), {"width": 400, "height": 300})
+)
+
+
+def test_every_figure_is_drawn_offline(pack, page):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.goto((pack.folder / "figures/index.html").as_uri())
+    pages = len(list((pack.folder / "figures").glob("*.html"))) - 1
+    page.locator("figure:last-of-type .gtitle").wait_for()
+    assert page.locator("figure .gtitle").count() == pages > 3
+    assert [url.rpartition("/")[2] for url in fetched] == ["index.html", "plotly.min.js"]
+
+
+def test_a_browser_draws_svg_and_pdf(browser, tmp_path, monkeypatch):
+    monkeypatch.setenv("YOKED_CHROMIUM", find_chromium())
+    assert figures.write_stills(tmp_path, [FIGURE]) == []
+    assert (tmp_path / "line.svg").read_bytes().startswith(b"<svg")
+    assert (tmp_path / "line.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_no_browser_is_a_warning(tmp_path, monkeypatch):
+    monkeypatch.setenv("YOKED_CHROMIUM", str(tmp_path / "none"))
+    (warning,) = figures.write_stills(tmp_path, [FIGURE])
+    assert "no browser was found" in warning
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a script")
+def test_a_browser_that_hangs_is_given_up_on(tmp_path, monkeypatch):
+    silent = tmp_path / "browser"
+    silent.write_text("#!/bin/sh\nexec cat <&3 >/dev/null\n", encoding="utf-8")
+    silent.chmod(0o755)
+    monkeypatch.setenv("YOKED_CHROMIUM", str(silent))
+    monkeypatch.setattr(figures, "START_SECONDS", 3)
+    monkeypatch.setattr(figures, "SECONDS_A_FIGURE", 0)
+    (warning,) = figures.write_stills(tmp_path, [FIGURE])
+    assert "had not finished after 3 s" in warning
+
+
+def test_the_page_previews_the_texts_and_offers_the_downloads(pack, page, tmp_path):
+    shutil.copy(pack.db, tmp_path)
+    with Server(tmp_path) as server:
+        sign_in(page, server, "export")
+        page.get_by_role("tab", name="Methods").click()
+        shown = page.locator(".yoked-text:visible")
+        shown.get_by_text(MODEL).wait_for()
+        assert shown.text_content().strip() == pack.text("methods.txt").strip()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Items (CSV)").click()
+        items = pack.folder / "data/level-item_data.csv"
+        assert download.value.path().read_bytes() == items.read_bytes()
+        assert page.locator("a.yoked-link").count() == 4
