@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from experiment.participants.recruiting import recruitments
 from experiment.store.database import Store
-from experiment.store.studies import _choose, _stored_as, is_frozen, load_study, stored_studies
+from experiment.store.studies import choose_study, is_frozen, load_study, stored_as, stored_studies
 from experiment.study.advice import advice
 from experiment.study.design import Study
 from experiment.study.files import BUILT_IN, read_named
@@ -58,7 +58,7 @@ def versions(db: Database) -> list[Version]:
 
 def outcome_of_saving(db: Database, study: Study) -> Outcome:
     name, plain = study.name, tuple(advice(study))
-    if same := _stored_as(db, study):
+    if same := stored_as(db, study):
         sentence = f"This is the same as the stored {same.label}."
         if is_frozen(db, same.id):
             sentence += " That has real data and is frozen, so any change makes a new version."
@@ -90,6 +90,6 @@ def look_at(path: Path, choice: str | None) -> tuple[Study, Outcome | None]:
     if not path.exists():
         return read_named(choice or BUILT_IN), None
     with Store(path, create=False) as store, store.reading() as db:
-        study = _choose(db, choice)
+        study = choose_study(db, choice)
         outcome = outcome_of_saving(db, study)
         return study if study.id else outcome.stored or study, outcome

@@ -1,7 +1,6 @@
 """Answers a participant's browser. Each method runs inside the caller's write transaction."""
 
 import hashlib
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from sqlite_utils import Database
@@ -11,7 +10,7 @@ from experiment.participants import recruiting, screens
 from experiment.participants.messages import Response, Visit
 from experiment.participants.recruiting import Identity
 from experiment.participants.screens import Screen
-from experiment.protocol import DATA_USE, DEBRIEF, ERASE, STOP
+from experiment.protocol import DATA_USE, DEBRIEF, ERASE
 from experiment.session import Answer, Sitting
 from experiment.store import sessions
 from experiment.store.sessions import Session
@@ -56,7 +55,7 @@ class Desk:
         self._log(db, sitting, sent)
         sitting.submit(db, sent.step, Answer(text, sent.rt_ms, sent.input, sent.interrupted))
         if (at.block.name, at.step.name, text) == (DEBRIEF, DATA_USE.name, ERASE):
-            sitting = self._erase(db, sitting, completed=STOP not in sitting.history)
+            sitting = self._erase(db, sitting)
         return self._show(db, sitting, sent)
 
     def stop(self, db: Database, visit: Visit) -> Screen:
@@ -69,7 +68,7 @@ class Desk:
     def withdraw(self, db: Database, visit: Visit) -> Screen:
         sitting = self._sitting(db, visit)
         if sitting.session.status != "withdrawn":
-            sitting = self._erase(db, sitting, completed=sitting.session.status == "finished")
+            sitting = self._erase(db, sitting)
         return self._show(db, sitting, visit)
 
     def _arrive(self, db: Database, visit: Visit, *, consenting: bool) -> Screen:
@@ -82,7 +81,8 @@ class Desk:
             return self._welcome_back(db, visit, session)
         if not pilot and (barred := _barred(db, study, identity)):
             return barred
-        if not consenting:
+        # A new version, with other words, may have been saved while they were reading.
+        if not consenting or visit.consent not in (None, study.id):
             return screens.consent(study, pilot=pilot)
         session = sessions.create_session(
             db,
@@ -155,11 +155,9 @@ class Desk:
             for event in visit.events:
                 sessions.add_event(db, sitting.session.id, at.block.name, event.kind, event.ms)
 
-    def _erase(self, db: Database, sitting: Sitting, *, completed: bool) -> Sitting:
-        details = {"completed": completed}
-        sessions.erase(db, sitting.session.id, details)
+    def _erase(self, db: Database, sitting: Sitting) -> Sitting:
         self.erased = True
-        return Sitting(sitting.study, replace(sitting.session, status="withdrawn", details=details))
+        return Sitting(sitting.study, sessions.erase(db, sitting.session.id))
 
     def _show(self, db: Database, sitting: Sitting, visit: Visit) -> Screen:
         return screens.current(sitting) or screens.ending(

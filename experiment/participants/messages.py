@@ -29,6 +29,8 @@ class Visit(Part):
     """The parameters of the participant's link."""
     device: Literal["computer", "tablet", "phone"] | None = None
     events: list[Event] = Field([], max_length=200)
+    consent: int | None = None
+    """Which study's consent form was read, as its screen said."""
     loaded: bool = False
     """True when the page has just been opened, and not merely looked at again."""
 

@@ -32,6 +32,7 @@ def entry_code(study: Study, *, wrong: bool) -> Screen:
 def consent(study: Study, *, pilot: bool) -> Screen:
     spec = study.spec
     view = {
+        "form": study.id,
         "title": spec.title,
         "minutes": study.minutes,
         "passages": paragraphs(spec.consent.text),
@@ -60,8 +61,7 @@ def ending(sitting: Sitting, identity: Identity | None) -> Screen:
     end, whether or not they then let their answers be used."""
     study, session = sitting.study, sitting.session
     completion = study.spec.completion
-    completed = session.status == "finished" or bool(session.details.get("completed"))
-    code = (completion.code or session.code) if completed else None
+    code = (completion.code or session.code) if session.completed else None
     url = completion.return_url if code else None
     if url and code:
         url = url.replace("{code}", quote(code, safe=""))
@@ -73,6 +73,6 @@ def ending(sitting: Sitting, identity: Identity | None) -> Screen:
         "own_code": None if erased else session.code,
         "return_url": url,
         # Somebody who withdrew midway has not been told yet.
-        "debrief": debrief(study).view if erased and not completed else None,
+        "debrief": debrief(study).view if erased and not session.completed else None,
     }
     return {"screen": "end", "view": view, "title": study.spec.title, "pilot": session.pilot}

@@ -35,6 +35,11 @@ class Session:
     """A person's `consent_version` and `device`, a model's settings, an import's source. `tasks`
     limits the session to some of its list's tasks; `condition` stands in for a missing list."""
 
+    @property
+    def completed(self) -> bool:
+        """Whether it reached the end without stopping, even if it was withdrawn afterwards."""
+        return self.status == "finished" or bool(self.details.get("completed"))
+
 
 _COLUMNS = ", ".join(column.name for column in fields(Session))
 
@@ -156,19 +161,22 @@ def decide(db: Database, session_id: int, *, excluded: bool, reason: str) -> Non
     )
 
 
-def erase(db: Database, session_id: int, details: Mapping[str, Any] | None = None) -> None:
-    """Withdraws a session: all that it said and did is deleted, and `details` replace its own.
+def erase(db: Database, session_id: int) -> Session:
+    """Withdraws a session: all that it said and did is deleted. Returns what is left of it.
 
-    Its code and the digests of its token and recruitment id remain, so that the same person gets
-    the debrief again and cannot start twice. Once this is committed, `Store.compact` and
-    `Store.empty_log` clear the deleted text from the disk.
+    Its code, whether it was completed, and the digests of its token and recruitment id remain, so
+    that the same person can still be paid and cannot start twice. Once this is committed,
+    `Store.compact` and `Store.empty_log` clear the deleted text from the disk.
     """
+    [session] = find_sessions(db, "id = ?", session_id)
+    details = {"completed": session.completed}
     db.execute(
         "update sessions set status = 'withdrawn', details = ? where id = ?",
-        [json.dumps(dict(details or {})), session_id],
+        [json.dumps(details), session.id],
     )
     for table in ("responses", "events", "exchanges", "decisions"):
-        db.execute(f"delete from {table} where session = ?", [session_id])
+        db.execute(f"delete from {table} where session = ?", [session.id])
     db.execute(
-        "update recruits set source = null, recruitment_id = null where session = ?", [session_id]
+        "update recruits set source = null, recruitment_id = null where session = ?", [session.id]
     )
+    return replace(session, status="withdrawn", details=details)

@@ -49,10 +49,10 @@ def load_study(db: Database, study_id: int) -> Study:
 
 def find_study(db: Database, choice: str | None) -> Study:
     """The stored study that `--study` names, for a command that only reads."""
-    chosen = _choose(db, choice)
+    chosen = choose_study(db, choice)
     if chosen.id:
         return chosen
-    if same := _stored_as(db, chosen):
+    if same := stored_as(db, chosen):
         return same
     labels = ", ".join(stored.label for stored in stored_studies(db))
     if not labels:
@@ -65,7 +65,7 @@ def find_study(db: Database, choice: str | None) -> Study:
 
 def use_study(db: Database, choice: str | None) -> Study:
     """The study that `--study` names, stored now if it is new. For a command that writes."""
-    chosen = _choose(db, choice)
+    chosen = choose_study(db, choice)
     return chosen if chosen.id else save_study(db, chosen)
 
 
@@ -75,7 +75,7 @@ def save_study(db: Database, study: Study) -> Study:
     A version with real data is frozen, so a change becomes the next version. One with only pilots
     and simulated people gives way to the change, and is kept as a draft.
     """
-    if same := _stored_as(db, study):
+    if same := stored_as(db, study):
         return same
     version = 1
     if earlier := [stored for stored in stored_studies(db) if stored.name == study.name]:
@@ -133,7 +133,8 @@ def _insert(db: Database, study: Study, version: int | None) -> Study:
     return saved
 
 
-def _choose(db: Database, choice: str | None) -> Study:
+def choose_study(db: Database, choice: str | None) -> Study:
+    """What `--study` names: a stored study, or else a preset or a file, which has no `id` yet."""
     stored = stored_studies(db)
     latest = {study.name: study for study in stored}
     if choice is None and len(latest) > 1:
@@ -154,7 +155,7 @@ def _choose(db: Database, choice: str | None) -> Study:
     )
 
 
-def _stored_as(db: Database, study: Study) -> Study | None:
+def stored_as(db: Database, study: Study) -> Study | None:
     """The latest version that says and deals just what this study does, comments aside."""
     for stored in reversed(stored_studies(db)):
         if stored.name == study.name and _same(candidate := load_study(db, stored.id), study):

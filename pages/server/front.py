@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+import streamlit as st
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from pages.navigation import researcher_paths
 from pages.server.api import ENDPOINTS
@@ -32,10 +34,12 @@ class Front:
         self._routed = ExceptionMiddleware(Router(_routes(), redirect_slashes=False, default=app))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._streamlit(scope, receive, send)
-        else:
+        if scope["type"] == "http":
             await (self._turned_away(scope) or self._routed)(scope, receive, send)
+        elif scope["type"] == "websocket" and _from_another_site(scope):
+            await WebSocketClose()(scope, receive, send)
+        else:
+            await self._streamlit(scope, receive, send)
 
     def _turned_away(self, scope: Scope) -> Response | None:
         path = scope["path"].removeprefix(self._base).strip("/")
@@ -45,6 +49,18 @@ class Front:
         if path in self._pages:
             return RedirectResponse(url(f"sign-in?next={path}"), 303)
         return PlainTextResponse("Sign in as the researcher first.", 401)
+
+
+def _from_another_site(scope: Scope) -> bool:
+    """Streamlit would let in any page on localhost, with the researcher's cookie, and would ask
+    an outside service for this machine's address before refusing the rest."""
+    headers = HTTPConnection(scope).headers
+    origin = headers.get("origin")
+    if origin is None or origin in st.get_option("server.corsAllowedOrigins"):
+        return False
+    site_of_page = origin.partition("://")[2]
+    # A proxy may pass the host on without its port.
+    return headers.get("host") not in (site_of_page, site_of_page.rpartition(":")[0])
 
 
 class _Revalidated(StaticFiles):

@@ -1,5 +1,6 @@
 """What one running server holds: its database, its password and its workers."""
 
+import logging
 import os
 import socket
 from collections.abc import AsyncIterator
@@ -53,6 +54,8 @@ def url(path: str = "") -> str:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Opens what `YOKED_DB` and `YOKED_STUDY` name, for as long as the server runs."""
     path = Path(os.environ.get("YOKED_DB", "yoked.db"))
+    # Links carry recruitment ids, and Streamlit turns the access log back on as it starts.
+    logging.getLogger("uvicorn.access").disabled = True
     demo = bool(os.environ.get("YOKED_DEMO"))
     with Store(path) as store:
         with store.writing() as db:

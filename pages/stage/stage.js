@@ -85,7 +85,7 @@ function show(reply, { reloaded = false } = {}) {
   const draft = underWay && kept?.step === reply.step ? kept.draft : {};
   const stage = {
     answer: (text, event) => accepts(now, event) && respond(now, text, event),
-    send: (action, event) => accepts(now, event) && inTurn(async () => show(await request(action))),
+    send: (action, event, fields) => accepts(now, event) && inTurn(async () => show(await request(action, fields))),
     onKey: (handler) => now.keys.push(handler),
     draft,
     keepDraft: () => underWay && memory.keep("draft", { step: reply.step, draft }),

@@ -81,3 +81,14 @@ def test_streamlit_run_generates_a_password_and_keeps_it(tmp_path):
 def test_a_taken_port_is_explained(server, tmp_path):
     refusal = yoked("serve", "--port", server.port, cwd=tmp_path, succeeds=False)
     assert f"Cannot listen on 127.0.0.1:{server.port}" in refusal.stderr
+
+
+def test_a_page_from_another_port_gets_no_socket(server):
+    handshake = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+        "Origin": f"http://127.0.0.1:{server.port + 1}",
+    }
+    assert server.request("GET", "_stcore/stream", headers=handshake | server.cookie())[0] == 403

@@ -116,3 +116,23 @@ def test_a_shut_study_turns_away_newcomers_alone(server, add_study, state, words
 @pytest.mark.parametrize("link", [{"study": "nonesuch"}, {"pilot": "1"}])
 def test_a_wrong_link_leads_nowhere(server, link):
     assert "does not lead" in Visitor(server, **link).post("start")["view"]["text"]
+
+
+def test_consent_to_an_earlier_version_is_asked_for_again(server, add_study):
+    study, link = add_study()
+    Visitor(server, study=link).post("start")
+    reader = Visitor(server, study=link)
+    read = reader.post("resume")["view"]["form"]
+    changed, _ = add_study('[consent]\ntext = "Other words."\n')
+    with writing(server) as db:
+        recruiting.recruit_to(db, changed)
+    again = reader.post("start", consent=read)["view"]
+    assert again["passages"] == ["Other words."]
+    assert reader.post("start", consent=again["form"])["step"] == 0
+    assert (lists(server, study), lists(server, changed)) == ([1], [1])
+
+
+def test_a_recruitment_id_is_not_logged(server):
+    assert server.request("GET", "?PROLIFIC_PID=kept-out-of-logs")[0] == 200
+    Visitor(server).post("resume")
+    assert "kept-out-of-logs" not in server.log()

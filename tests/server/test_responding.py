@@ -160,7 +160,8 @@ def test_a_researcher_withdraws_by_code_while_the_server_runs(server):
         session, cleared = withdraw_by_code(store, f" {code.lower()} ")
     assert (session.id, cleared) == (visitor.session, True)
     assert not on_disk(server, "second thoughts")
-    assert visitor.post("resume")["view"]["erased"]
+    end = visitor.post("resume")["view"]
+    assert (end["erased"], end["completion_code"]) == (True, code)
 
 
 def test_a_file_that_cannot_be_written_gives_no_acknowledgement(server):

@@ -11,7 +11,7 @@ export function render(view, stage) {
     el(
       "div",
       { class: "actions" },
-      button("I agree, and want to take part", (event) => stage.send("start", event)),
+      button("I agree, and want to take part", (event) => stage.send("start", event, { consent: view.form })),
       button("I do not want to take part", () => decline(page), "secondary"),
     ),
   );
