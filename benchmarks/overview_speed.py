@@ -10,6 +10,7 @@ import argparse
 import shutil
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -31,22 +32,29 @@ APPEARED = """([models, text]) =>
     document.querySelector('[data-testid=stMain]').textContent.includes(text)"""
 
 
+def cpu_seconds(server):
+    """Used so far by the server's own process, and by it, its worker and the browser together."""
+    used = {}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            used[process.pid] = sum(process.cpu_times()[:2])
+    return used[server.process.pid], sum(used.values())
+
+
 def timed(server, page, action, text=""):
-    """Seconds until the overview has appeared, and the CPU seconds of the server's own process."""
-    process = psutil.Process(server.process.pid)
-    began, used = time.perf_counter(), sum(process.cpu_times()[:2])
+    """Seconds until the overview has appeared, and `cpu_seconds` meanwhile."""
+    before, began = cpu_seconds(server), time.perf_counter()
     action()
-    page.wait_for_function(APPEARED, arg=[MODELS, text], polling=20)
-    seconds = time.perf_counter() - began
+    page.wait_for_function(APPEARED, arg=[MODELS, text], polling=50)
+    seconds, after = time.perf_counter() - began, cpu_seconds(server)
     settle(page)
-    return seconds, sum(process.cpu_times()[:2]) - used
+    return seconds, after[0] - before[0], after[1] - before[1]
 
 
 def show(name, repeats):
-    seconds, cpu = zip(*repeats, strict=True)
-    print(
-        f"| {name} | {median(seconds):.2f} | {max(seconds):.2f} | {median(cpu):.2f} |", flush=True
-    )
+    seconds, server, everything = zip(*repeats, strict=True)
+    figures = median(seconds), max(seconds), median(server), median(everything)
+    print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
 
 
 def measure(server, page, people):
@@ -64,8 +72,8 @@ def measure(server, page, people):
         with open_study(server.db, None, write=True) as (store, study):
             simulate_people(store, study, 1, seed=3)
 
-    print("| the overview | median seconds | slowest | server's CPU seconds |")
-    print("| --- " * 4 + "|")
+    print("| the overview | median seconds | slowest | server's CPU | all CPU, with the browser |")
+    print("| --- " * 5 + "|")
     show("cold: sign in to a new server", [timed(server, page, lambda: sign_in(page, server))])
     show("warm: from the sidebar", [from_elsewhere() for _ in range(REPEATS)])
     show("warm: reload the browser", [timed(server, page, page.reload) for _ in range(REPEATS)])

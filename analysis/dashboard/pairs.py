@@ -9,7 +9,7 @@ from analysis.dashboard.snapshots import reading
 from analysis.dataset import condition_of
 from analysis.results import PEOPLE
 from experiment.store.sessions import Session, find_sessions
-from experiment.store.studies import load_study
+from experiment.store.studies import load_study, stored_studies
 
 _HAS_PLAYED = """study = ? and status != 'withdrawn' and exists (select 1 from responses
     where session = sessions.id and item is not null and ? in ('', task))"""
@@ -49,6 +49,13 @@ def participants(path: Path, study_id: int, task: str = "", condition: str = "")
     sessions = [session for session in sessions if condition_of(study, session) == condition]
     sessions.sort(key=lambda s: (s.kind != "human", s.pilot, -s.id if s.pilot else s.id))
     return {session.id: label(session) for session in sessions}
+
+
+def piloted_elsewhere(path: Path, study_id: int) -> list[str]:
+    """The other studies in which a pilot has played, as a visitor to the demo does."""
+    with reading(path) as db:
+        piloted = {session.study for session in find_sessions(db, "pilot and kind = 'human'")}
+        return [study.label for study in stored_studies(db) if study.id in piloted - {study_id}]
 
 
 def partners(path: Path, session_id: int, task: str = "") -> list[Partner]:

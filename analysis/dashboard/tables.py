@@ -30,12 +30,12 @@ def percent(share: float | None, ci: Interval | None = None) -> str:
 
 
 def notes(lens: Lens, said: Iterable[tuple[str, str | None]]) -> list[Text]:
-    """Each distinct sentence once, after the names of the groups that it is about."""
+    """Each distinct sentence once, with the names of the groups that it is about."""
     about: dict[str, dict[str, None]] = {}
     for name, note in said:
         for sentence in re.split(r"(?<=\.) ", note) if note else ():
             about.setdefault(sentence, {})[lens.cast.label(name)] = None
-    return [Text(f"{', '.join(names)}: {sentence}") for sentence, names in about.items()]
+    return [Text(f"{sentence} ({'; '.join(names)})") for sentence, names in about.items()]
 
 
 def findings(lens: Lens, comparisons: Iterable[Comparison], kind: str) -> list[Finding]:

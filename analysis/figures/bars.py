@@ -35,11 +35,12 @@ def stacked_bars(
     ]
     legend, room = canvas.legend(len(parts))
     names = [canvas.short_name(look.label) for look in bars]
+    pitch = max([32, *(canvas.name_height(look.label) for look in bars)])
     layout = {
-        "height": 130 + 32 * len(bars) + room,
+        "height": 130 + pitch * len(bars) + room,
         "margin": {"l": 8, "r": 14, "t": 6 + canvas.TOP * cast.simulated, "b": 8},
         "barmode": "stack",
-        "bargap": 0.3,
+        "bargap": 1 - 22 / pitch,
         "xaxis": canvas.axis(canvas.literal(title, 34), showline=True, rangemode="nonnegative"),
         "yaxis": canvas.axis(
             tickvals=places, ticktext=names, autorange="reversed", ticklabelstandoff=6

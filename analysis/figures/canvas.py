@@ -40,12 +40,16 @@ def literal(text: str, width: int = 0) -> str:
 
 
 def short_name(name: str, width: int = 22) -> str:
-    """A name in two lines. A longer one loses its middle, since its end often tells it apart."""
-    name = " ".join(name.split())
-    if len(textwrap.wrap(name, width)) <= 2:
-        return literal(name, width)
-    gap = "…" * (len(name) > 2 * width)
-    return f"{literal(name[:width])}{gap}<br>{literal(name[width:][-width:])}"
+    """A name in at most five lines. A longer one keeps its end, which often tells it apart."""
+    lines = textwrap.wrap(name, width)
+    if len(lines) > 5:
+        lines = [*lines[:2], f"{lines[2]} …", *lines[-2:]]
+    return "<br>".join(map(literal, lines))
+
+
+def name_height(name: str) -> int:
+    """The pixels that a name needs on an axis."""
+    return 8 + 16 * (1 + short_name(name).count("<br>"))
 
 
 def hover(label: str, value: float | None, ci: Interval | None = None, more: str = "") -> str:

@@ -76,7 +76,8 @@ def _figures(selection: Selection, report: Report, trials: pd.DataFrame) -> Iter
         )
     pooled = [result for result in scored if result.main and not result.facet]
     for whole in pooled:
-        yield from _of_task([r for r in scored if r.main and r.title == whole.title], selection, ci)
+        main = [r for r in scored if r.main and r.task_name == whole.task_name]
+        yield from _of_task(main, selection, ci)
         if whole.task_name == "ruleshift":
             yield from _of_shift(selection.trials(trials, "ruleshift"), selection, ci)
     if kappas := results.consistency(pooled, cast):

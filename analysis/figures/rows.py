@@ -15,6 +15,7 @@ from analysis.stats.scores import Interval
 
 _ABOVE, _BELOW = 46, 78
 """Pixels for a panel's title and marks, and for its axis."""
+_GUTTER = 0.06
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -41,10 +42,8 @@ class Panel:
 def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figure:
     """Panels one below another, which suits any screen, or in a grid for a printed page."""
     bands = [panels[n : n + columns] for n in range(0, len(panels), columns)]
-    looks = [list(dict.fromkeys(row.look for p in band for row in p.rows)) for band in bands]
-    rows = [row for panel in panels for row in panel.rows]
-    pitch = 34 if any(r.points or "<br>" in canvas.short_name(r.look.label) for r in rows) else 27
-    heights = [pitch * len(listed) + 10 for listed in looks]
+    slots = [_slots([row for panel in band for row in panel.rows]) for band in bands]
+    heights = [height for _, height in slots]
     tops = list(accumulate((height + _ABOVE + _BELOW for height in heights), initial=0))
     inner = tops[-1] - _ABOVE - _BELOW
     above = _ABOVE if any(panel.title for panel in panels) else 18
@@ -55,13 +54,14 @@ def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figu
     for place, panel in enumerate(panels):
         band, column = divmod(place, columns)
         suffix = str(place + 1) if place else ""
-        across = [(column + 0.08 * bool(column)) / columns, (column + 1) / columns]
+        width = (1 - _GUTTER * (columns - 1)) / columns
+        across = [column * (width + _GUTTER), min(1, column * (width + _GUTTER) + width)]
         down = [max(0, 1 - (tops[band] + heights[band]) / inner), 1 - tops[band] / inner]
         title = "<br>".join(canvas.literal(line) for line in panel.axis)
         layout[f"xaxis{suffix}"] = canvas.axis(
             title, domain=across, anchor=f"y{suffix}", showline=True, **canvas.span(panel.bounds)
         )
-        layout[f"yaxis{suffix}"] = _names(looks[band]) | {
+        layout[f"yaxis{suffix}"] = _names(*slots[band]) | {
             "domain": down,
             "anchor": f"x{suffix}",
             "showticklabels": not column,
@@ -69,20 +69,28 @@ def row_figure(panels: Sequence[Panel], cast: Cast, columns: int = 1) -> go.Figu
         _annotate(layout, panel, suffix)
         for row in panel.rows:
             on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hoverinfo": "text"}
-            traces += [trace | on for trace in _traces(row, looks[band].index(row.look))]
+            traces += [trace | on for trace in _traces(row, slots[band][0][row.look])]
     return canvas.finish(traces, layout, cast)
 
 
-def _names(looks: Sequence[Look]) -> Spec:
+def _slots(rows: Sequence[Row]) -> tuple[dict[Look, float], int]:
+    """The middle of each player's row and the height of them all, in pixels from the top."""
+    least = 34 if any(row.points for row in rows) else 27
+    middles, depth = {}, 4
+    for look in dict.fromkeys(row.look for row in rows):
+        height = max(least, canvas.name_height(look.label))
+        middles[look], depth = depth + height / 2, depth + height
+    return middles, depth + 4
+
+
+def _names(middles: Mapping[Look, float], height: int) -> Spec:
     quiet = f'<span style="color:{canvas.FAINT};font-size:12px">{{}}</span>'
-    names = [
-        (quiet if look.quiet else "{}").format(canvas.short_name(look.label)) for look in looks
-    ]
-    places = list(range(len(looks)))
     return canvas.axis(
-        tickvals=places,
-        ticktext=names,
-        range=[len(looks) - 0.4, -0.6],
+        tickvals=list(middles.values()),
+        ticktext=[
+            (quiet if at.quiet else "{}").format(canvas.short_name(at.label)) for at in middles
+        ],
+        range=[height, 0],
         showgrid=False,
         ticklabelstandoff=6,
     )
@@ -110,7 +118,7 @@ def _annotate(layout: Spec, panel: Panel, suffix: str) -> None:
         )
 
 
-def _traces(row: Row, place: int) -> Iterator[Spec]:
+def _traces(row: Row, place: float) -> Iterator[Spec]:
     look = row.look
     if row.points:
         opacity = 0.32 if len(row.points) < 150 else 0.12
@@ -120,7 +128,7 @@ def _traces(row: Row, place: int) -> Iterator[Spec]:
             "x": [round(value, 4) for value in row.points.values()],
             # Steps of the golden ratio spread points evenly, and the same way every time.
             "y": [
-                round(place + 0.6 * ((0.5 + n * _GOLDEN) % 1 - 0.5), 2)
+                round(place + 22 * ((0.5 + n * _GOLDEN) % 1 - 0.5), 1)
                 for n in range(len(row.points))
             ],
             "hovertext": [f"{canvas.literal(who)}: {number(x)}" for who, x in row.points.items()],

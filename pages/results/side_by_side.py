@@ -18,7 +18,10 @@ ALONE = "No model shown here has played this list yet. Start one on the Run mode
 
 def render() -> None:
     frame = begin("Side by side", ABOUT)
-    pair(frame, frame.filters())
+    chosen = frame.filters()
+    if others := frame.ask(pairs.piloted_elsewhere):
+        note(f"Pilots have played {', '.join(others)}. Choose that study to see their trials.")
+    pair(frame, chosen)
 
 
 def pair(frame: Frame, chosen: Filter, task: str = "") -> None:

@@ -147,6 +147,8 @@ def test_simulated_people_are_marked_in_every_figure_until_a_real_one_comes(stor
     sit(store, study, "human", "ann", PEOPLE["ann"])
     assert points(store, study) == [0.5]
     assert not outline(store.path, study.id).simulated
+    assert pairs.piloted_elsewhere(store.path, study.id) == []
+    assert pairs.piloted_elsewhere(store.path, study.id + 1) == ["test@1"]
     assert list(pairs.participants(store.path, study.id).values())[:3] == [
         "ann",
         "try-out (pilot, counts nowhere)",
