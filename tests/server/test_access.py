@@ -91,4 +91,4 @@ def test_a_page_from_another_port_gets_no_socket(server):
         "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
         "Origin": f"http://127.0.0.1:{server.port + 1}",
     }
-    assert server.request("GET", "_stcore/stream", headers=handshake | server.cookie())[0] == 403
+    assert server.request("GET", "_stcore/stream", headers=handshake)[0] == 403
