@@ -74,8 +74,13 @@ class TableRow:
             )
         return int(value)
 
+    @property
+    def where(self) -> str:
+        """The file and the row, as in `scores.csv, line 7`."""
+        return f"{self._layout.where} {self.line}"
+
     def refusal(self, message: str) -> Refusal:
-        return Refusal(f"{self._layout.where} {self.line}: {message}")
+        return Refusal(f"{self.where}: {message}")
 
 
 @dataclass(frozen=True)

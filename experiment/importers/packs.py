@@ -116,9 +116,9 @@ def _read_players(pack: Pack, batch: Batch) -> None:
         cells = Cells(row, {})
         if (status := cells.text("status").casefold()) and status not in statuses:
             raise row.refusal(f"status {status[:40]!r} is not known. {suggest(status, statuses)}")
-        run = cells.run(batch, cells.where)
+        run = cells.run(batch, cells.row.where)
         run.files[table.path.name] = PACK
-        run.state("status", status, cells.where)
+        run.state("status", status, cells.row.where)
         conduct = {name: _value(cells, name) for name in _CONDUCT if name in table.columns}
         run.facts["conduct"] = {name: value for name, value in conduct.items() if value is not None}
 

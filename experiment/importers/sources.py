@@ -22,6 +22,7 @@ from experiment.importers.tables import TABLE, read_responses
 COMPANION = "a log's settings"
 
 _LOGS_IN_A_FOLDER = ("*.eval", "*.json", "results.jsonl", "traces.jsonl", "samples_*.jsonl")
+_NOT_A_LOG = "it is not a log"
 _JSON = re.compile(r"\s*[{\[]\s*[\"{]")
 
 
@@ -29,6 +30,8 @@ _JSON = re.compile(r"\s*[{\[]\s*[\"{]")
 class Found:
     path: Path
     pack: Pack | None = None
+    named: bool = True
+    """False for a file of a folder of logs, where the tools also keep their manifests."""
 
 
 def find_sources(paths: Sequence[Path], scratch: Path) -> Iterator[Found]:
@@ -40,7 +43,7 @@ def find_sources(paths: Sequence[Path], scratch: Path) -> Iterator[Found]:
             logs = sorted(file for pattern in _LOGS_IN_A_FOLDER for file in path.glob(pattern))
             if not logs:
                 raise Refusal(f"{path}: this folder holds no log and no {TRIALS}. Name its files.")
-            yield from map(Found, logs)
+            yield from (Found(log, named=False) for log in logs)
         elif path.suffix.lower() == ".zip":
             if (pack := unpack(read_archive(path), scratch / f"{number}.zip")) is None:
                 raise Refusal(f"{path}: this is not one paper pack. Unzip it, and name its files.")
@@ -61,6 +64,9 @@ def read_sources(sources: Sequence[Found], options: Options, catalogue: Catalogu
         elif isinstance(found := recognise(path), Log):
             gather(found, path, options, cues, batch)
             form = found.tool
+        elif found == TABLE and not source.named:
+            batch.skip(str(path), _NOT_A_LOG)
+            continue
         elif (form := found) == TABLE:
             read_responses(path, options, catalogue, batch)
         batch.formats[str(path)] = form
@@ -92,6 +98,8 @@ def _check_use(batch: Batch, options: Options) -> None:
     """An option that was silently ignored would store responses under a name nobody meant."""
     forms = set(batch.formats.values())
     logs = forms - {TABLE, PACK, COMPANION}
+    if not forms:
+        raise Refusal(f"{batch.skipped[_NOT_A_LOG][0]}: this is not a log. Name tables one by one.")
     if forms == {COMPANION}:
         raise Refusal(
             f"{next(iter(batch.formats))}: this holds a run's settings and totals, and no replies. "

@@ -43,10 +43,6 @@ class Cells:
     def __init__(self, row: TableRow, constants: Mapping[str, str]) -> None:
         self.row, self._constants = row, constants
 
-    @property
-    def where(self) -> str:
-        return str(self.row.refusal("")).removesuffix(": ")
-
     def text(self, name: str) -> str:
         return self._constants.get(name) or _raw(self.row.text(name))
 
@@ -58,8 +54,9 @@ class Cells:
 
     def who(self) -> Who:
         player, kind, run = self.text("player"), self.text("kind").casefold(), self.count("run", 0)
-        if not player:
-            raise self.row.refusal("player is empty. Fill it in on every row.")
+        if not (player and kind):
+            empty = "kind" if player else "player"
+            raise self.row.refusal(f"{empty} is empty. Fill it in on every row.")
         if kind not in KINDS:
             raise self.row.refusal(f"kind {kind[:60]!r} is not known. {suggest(kind, KINDS)}")
         return Who(kind, player, 1 if run is None else run)
@@ -95,7 +92,7 @@ def read_responses(
     keys: dict[tuple[str, str], ItemKey] = {}
     counted: dict[tuple[Who, ItemKey], int] = {}
     for cells in kept:
-        where, named = cells.where, (cells.text("item"), cells.text("task"))
+        where, named = cells.row.where, (cells.text("item"), cells.text("task"))
         run = cells.run(batch, where)
         run.files[path.name] = form
         key = keys.get(named) or keys.setdefault(named, _item(cells, catalogue))
@@ -112,7 +109,7 @@ def _with_items(rows: Iterator[Cells], options: Options, batch: Batch) -> Iterat
         if cells.text("item"):
             yield cells
         elif options.renumber or not cells.row.text("trial"):
-            batch.skip(cells.where, "it names no item")
+            batch.skip(cells.row.where, "it names no item")
         else:
             raise cells.row.refusal("item is empty. Fill it in, or remove the row.")
 

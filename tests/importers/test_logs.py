@@ -70,6 +70,15 @@ def test_epochs_are_runs_and_our_scorer_reads_the_raw_reply(bench):
     assert bench.take(path, first_run=3).new_runs == 2
 
 
+def test_a_folder_of_logs_may_hold_a_manifest(bench):
+    folder = bench.file("logs/eval-set.json", '{"tasks": []}').parent
+    with pytest.raises(Refusal, match="this is not a log"):
+        bench.take(folder)
+    inspect_log(bench, inspected(1, FIRST["problem"], "a"), name="logs/one.json")
+    summary = bench.take(folder)
+    assert (summary.added, skips(summary)) == (1, {"it is not a log": 1})
+
+
 def test_a_failed_or_cut_off_sample_is_no_answer(bench):
     early = {"choices": [{"message": {"id": "a"}, "stop_reason": "max_tokens"}]}
     scenario = inspected(4, TRIALS[0], "a", TRIALS[1], "b")

@@ -7,7 +7,7 @@ wording around it, which somebody who ran the bank in another tool will not have
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from experiment.banks import shipped_items
@@ -15,8 +15,8 @@ from experiment.datasets.scripts import script_of, steps_of
 from experiment.importers.batch import ItemKey
 from experiment.importers.catalogue import Catalogue
 from experiment.replies import words
-from experiment.tasks import REGISTRY
-from experiment.tasks.base import AnyTask, Item
+from experiment.tasks import REGISTRY, task_class
+from experiment.tasks.base import AnyTask, Item, TaskSettings
 
 _ANCHOR = 4
 """How many words in a row a cue is looked up by."""
@@ -64,7 +64,12 @@ class Cues:
 
     def texts(self, key: ItemKey) -> Texts:
         if key not in self._texts:
-            self._texts[key] = _texts(self.tasks[key.task], self.catalogue.item(key))
+            task, own = self.tasks[key.task], self.catalogue.study.items.get(key.task, {})
+            self._texts[key] = (
+                _texts(task, own[key.item])
+                if key.item in own
+                else _shipped_texts(key.task, task.settings)[key.item]
+            )
         return self._texts[key]
 
     def within(self, prompt: str) -> dict[str, set[Spot]]:
@@ -113,6 +118,13 @@ class Cues:
                 key = ItemKey(name, item.id)
                 if item.id in own or tuple(self.texts(key).cues) not in copied:
                     yield key
+
+
+@lru_cache(maxsize=8)
+def _shipped_texts(name: str, settings: TaskSettings) -> dict[str, Texts]:
+    """Kept, because the upload page reads a log again whenever an option changes."""
+    task = task_class(name)(settings)
+    return {item.id: _texts(task, item) for item in shipped_items(name)}
 
 
 def _texts(task: AnyTask, item: Item) -> Texts:
