@@ -9,6 +9,7 @@ import streamlit as st
 
 from experiment.errors import Refusal
 from experiment.players import background
+from experiment.players.claims import Claim
 from experiment.players.endpoint import KEY_VARIABLE, OPENAI_URL, Endpoint
 from experiment.players.plans import DEFAULT_PARALLEL, MAX_PARALLEL, MAX_RUNS, Job
 from experiment.players.scripted import default_runs
@@ -40,6 +41,9 @@ def new_runs(study: Study) -> None:
         if job is None:
             note("Give a server and a model to see how many calls the runs will take.")
             return
+        if background.is_running(Claim(site().store.path, study, job.player(study))):
+            note(f"{job.player(study)} is running. It goes on if you close this tab.", "success")
+            return
         planned = site().worker.call(estimate, site().store.path, study.id, job)
         note(planned.summary())
         with site().store.reading() as db:
@@ -47,7 +51,7 @@ def new_runs(study: Study) -> None:
                 st.caption("A model's runs freeze the study: a later change makes a new version.")
         if st.button("Start", type="primary", disabled=not planned.pending):
             background.start(site().store.path, study, job)
-        st.caption("Runs go on if you close this tab, or stop the server.")
+            st.rerun()
     except Refusal as refusal:
         note(str(refusal), "error")
 
@@ -89,8 +93,11 @@ def _key_variable(usual: str | None) -> str | None:
 
 
 def _settings(study: Study, model: str) -> ModelSettings | None:
-    st.caption("A change to any of these but the longest reply makes a player of its own.")
-    usual = "The server's default"
+    st.caption(
+        "A change to any of these but the longest reply makes a player of its own. "
+        "Defaults are the server's."
+    )
+    usual = "Default"
     left, right = st.columns(2)
     memories: tuple[Memory, ...] = get_args(Memory)
     memory = left.selectbox(

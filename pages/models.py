@@ -68,7 +68,7 @@ def _model(study: Study, standing: Standing, job: Job | None, running: bool) -> 
     share = usage.answered / (usage.answered + standing.calls_left or 1)
     st.progress(share, f"{state}: {standing.finished} of {total} done{left}")
     st.text(
-        f"{counted(usage.answered, 'call')} answered. "
+        f"{counted(usage.answered, 'call')} answered.\n"
         f"Tokens: {usage.prompt_tokens:,} in, {usage.completion_tokens:,} out."
         + (f"\nNot scored: {usage.unanswered}." if usage.unanswered else "")
     )
@@ -83,8 +83,9 @@ def _model(study: Study, standing: Standing, job: Job | None, running: bool) -> 
         with st.expander("Settings, and the latest exchange"):
             st.text(standing.methods)
             for title, text in (("Prompt", latest.prompt), ("Reply", latest.reply)):
-                st.caption(title)
-                st.code((text or "")[-SHOWN_CHARACTERS:], None, wrap_lines=True)
+                if text:
+                    st.caption(title)
+                    st.code(text[-SHOWN_CHARACTERS:], None, wrap_lines=True)
 
 
 def _controls(study: Study, standing: Standing, job: Job | None, running: bool) -> None:
@@ -114,12 +115,13 @@ def _baselines(study: Study) -> None:
         {
             "Baseline": name,
             "Runs": done[name],
-            "Tasks": ", ".join(study.task(task).title for task in tasks),
-            "Strategy": study.task(tasks[0]).baselines()[name].description,
+            "Task": study.task(task).title,
+            "Strategy": study.task(task).baselines()[name].description,
         }
         for name, tasks in known.items()
+        for task in tasks
     ]
-    st.dataframe(rows, hide_index=True, alt="The baselines and their runs")
+    st.dataframe(rows, hide_index=True, height="content", alt="The baselines and their runs")
     if missing := [name for name in known if done[name] < wanted]:
         chosen = st.multiselect("Baselines to run", missing, missing)
         if st.button("Run baselines", disabled=not chosen):

@@ -33,6 +33,10 @@ class Job:
     yoke: bool = False
     parallel: int = DEFAULT_PARALLEL
 
+    def __post_init__(self) -> None:
+        if self.endpoint.scrub(stored := repr(self.settings)) != stored:
+            raise Refusal("The settings hold the key, and they are stored and exported. Remove it.")
+
     def player(self, study: Study) -> str:
         return self.settings.player(study.spec.models.memory)
 

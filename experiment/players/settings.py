@@ -117,5 +117,5 @@ def methods_sentence(details: Mapping[str, Any]) -> str:
     return (
         f"{details['model']} was queried through the chat completions API at {details['server']}, "
         f"with {', '.join(parts[:-1])} and {parts[-1]}; it got {_MEMORY[details['memory']]}, "
-        f"with no system message, and was asked {asked}."
+        f"was sent no system message, and was asked {asked}."
     )

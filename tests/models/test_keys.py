@@ -35,10 +35,15 @@ def test_an_address_is_kept_without_its_credentials():
 
 def test_a_stand_in_key_does_not_change_an_answer(lab, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "abc")
+    lab.script(then="abc")
     lab.run()
-    lab.script()
-    lab.run(runs=2)
-    assert lab.answers()[3:] == ["abc"] * 3
+    assert lab.answers() == ["abc"] * 3
+
+
+def test_a_key_among_the_settings_is_refused(lab, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with pytest.raises(Refusal, match="settings hold the key"):
+        lab.job(extra_body={"api_key": KEY})
 
 
 def test_a_key_that_cannot_work_is_refused_before_anything_is_sent(monkeypatch):

@@ -102,8 +102,8 @@ def test_settings_become_a_sentence():
     details = ModelSettings("m", "task", temperature=0.7, max_tokens=2000).details("http://lab/v1")
     assert methods_sentence(details) == (
         "m was queried through the chat completions API at http://lab/v1, with temperature 0.7 and "
-        "replies limited to 2,000 tokens; it got each task as a conversation of its own, with no "
-        "system message, and was asked directly."
+        "replies limited to 2,000 tokens; it got each task as a conversation of its own, was sent "
+        "no system message, and was asked directly."
     )
     assert "imported" in methods_sentence({"source": "log.eval"})
 
