@@ -68,7 +68,9 @@ def _answer(lens: Lens, results: Sequence[MeasureResult]) -> Iterator[Block]:
     )
     alt = "Each model's and baseline's difference from people. The numbers are in the table below."
     chart = Chart.of(figures.differences(results, lens.cast), alt)
-    yield Beside([[chart], [block for result in results for block in sentences(lens, result)]])
+    said = [block for result in results for block in sentences(lens, result)]
+    # Many sentences would run on far below the figure in half the width.
+    yield from [Beside([[chart], said])] if len(said) <= 5 * len(results) else [chart, *said]
 
 
 def sentences(lens: Lens, result: MeasureResult) -> Iterator[Block]:

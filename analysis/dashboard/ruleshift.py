@@ -53,7 +53,7 @@ def around_the_shift(path: Path, study_id: int, chosen: Filter, domain: str) -> 
     trials = lens.trials(TASK, domain)
     if shift.shifted(trials).empty:
         return [NOTHING]
-    about = f"Means over scenarios. Shading is the {lens.ci} for people and models."
+    about = f"Means over scenarios. Shading is the {lens.ci} {shift.SHADING}."
     if getattr(lens.study.task(TASK, chosen.condition).settings, "stop_at_criterion", False):
         about += " Phase 2 stops at the criterion here, so its late trials hold only slow learners."
     return [

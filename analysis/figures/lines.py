@@ -26,6 +26,7 @@ class Point(NamedTuple):
 class Series:
     look: Look
     points: Sequence[Point]
+    shaded: bool = True
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def _ticks(series: Sequence[Series], axes: Axes) -> Spec:
 def _traces(series: Series, form: Form, shift: float) -> Iterator[Spec]:
     look, points = series.look, series.points
     known = [(point.x, point.ci) for point in points if point.ci]
-    if form == "band" and known and not look.quiet:
+    if form == "band" and known and series.shaded and not look.quiet:
         yield {
             "mode": "none",
             "x": [x for x, _ in known] + [x for x, _ in reversed(known)],

@@ -129,7 +129,7 @@ def _of_shift(trials: pd.DataFrame, selection: Selection, ci: str) -> Iterator[P
     yield PaperFigure(
         "ruleshift-around-the-shift",
         "RuleShift: accuracy around the shift",
-        f"Means over scenarios. Shading is the {ci} for people and models.",
+        f"Means over scenarios. Shading is the {ci} {shift.SHADING}.",
         shift.accuracy(trials, selection),
     )
     yield PaperFigure(

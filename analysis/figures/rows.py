@@ -15,6 +15,8 @@ from analysis.stats.scores import Interval
 
 _ABOVE, _BELOW = 46, 78
 """Pixels for a panel's title and marks, and for its axis."""
+_CROWD = 150
+"""More points than this would hide an interval in their own colour."""
 _GUTTER = 0.06
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -119,9 +121,10 @@ def _annotate(layout: Spec, panel: Panel, suffix: str) -> None:
 
 
 def _traces(row: Row, place: float) -> Iterator[Spec]:
-    look = row.look
+    look, crowd = row.look, len(row.points) > _CROWD
+    whiskers = canvas.whiskers(look, [row.value or 0], [row.ci])
     if row.points:
-        opacity = 0.32 if len(row.points) < 150 else 0.12
+        opacity = 0.06 if crowd else 0.32
         yield {
             "mode": "markers",
             "name": canvas.literal(f"{look.label}: each player"),
@@ -141,5 +144,5 @@ def _traces(row: Row, place: float) -> Iterator[Spec]:
         "y": [place],
         "hovertext": [canvas.hover(look.label, row.value, row.ci, row.about)],
         "marker": canvas.marker(look, 13),
-        "error_x": canvas.whiskers(look, [row.value or 0], [row.ci]),
+        "error_x": whiskers | {"color": canvas.INK} if crowd else whiskers,
     }

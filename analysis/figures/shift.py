@@ -1,5 +1,7 @@
 """RuleShift's own figures, from the rows of `Selection.trials`."""
 
+from dataclasses import replace
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -15,6 +17,8 @@ from experiment.tasks.ruleshift.scenario import DISTRACTOR, NEW_RULE, OLD_RULE, 
 
 FROM_SHIFT = "Trial (1 is the first after the shift)"
 SHIFT = Mark(0.5, "shift")
+MOST_BANDS = 4
+SHADING = "for people and models, or for the first group alone if there are over four"
 ERRORS = {
     OLD_RULE: "old rule (perseverative)",
     NEW_RULE: "new dimension, wrong value",
@@ -39,6 +43,8 @@ def accuracy(trials: pd.DataFrame, selection: Selection) -> go.Figure:
                 place = int(at["from_shift"].iloc[0])
                 points.append(Point(place, found.rate, found.ci, counted(len(at), "response")))
         series.append(Series(look, points))
+    if sum(not one.look.quiet for one in series) > MOST_BANDS:
+        series[1:] = [replace(one, shaded=False) for one in series[1:]]
     marks = [SHIFT, Mark(PHASE_LENGTHS[1] + 0.5, "confirmation", dash="dot")]
     axes = Axes(FROM_SHIFT, "Accuracy", (0, 1), share=True, marks=marks)
     return line_figure(series, axes, selection.cast, "band")
