@@ -15,7 +15,7 @@ COMMON = _declared(
     ("condition", "Condition", "The between-participant condition, if the study has any."),
     ("list", "List", "The list that was played. Missing for an import that followed none."),
     ("task", "Task", "The task's name."),
-    ("item", "Item", "The item's id. Its content is in the folder `items`."),
+    ("item", "Item", "The item's id. Its content is in the folder of items."),
     ("position", "Position", "The item's place among the session's items of this task, from 1."),
     ("facet", "Facet", "The part of the task that the item belongs to."),
     ("difficulty", "Difficulty", "easy, medium or hard."),
@@ -64,7 +64,7 @@ PLAYER = _declared(
     (
         "fast_share",
         "Share of fast responses",
-        "The share of uninterrupted responses that were faster than the study's `fast_ms`.",
+        "The share of uninterrupted responses that were faster than the study's fast_ms.",
     ),
     ("away_seconds", "Seconds away", "Time away from the tab, apart from breaks and the debrief."),
     ("pastes", "Paste attempts", "How often the person tried to paste."),

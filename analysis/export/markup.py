@@ -21,6 +21,7 @@ _LATEX = str.maketrans(
         "−": "$-$",
     }
 )
+_ROWS_KEPT_TOGETHER = 25
 _PREAMBLE = r"""\documentclass{article}
 % Names in other scripts than Latin need LuaLaTeX or XeLaTeX, and a font that has them.
 \usepackage{iftex}
@@ -86,19 +87,20 @@ def as_latex(title: str, notes: Sequence[str], sheets: Sequence[Sheet]) -> str:
 
 def _latex_table(sheet: Sheet) -> str:
     width = len(sheet.header)
+    ending = r" \\*" if len(sheet.rows) <= _ROWS_KEPT_TOGETHER else r" \\"
 
     def line(row: Sequence[str]) -> str:
         if not row[1:]:
             return rf"\multicolumn{{{width}}}{{l}}{{\textit{{{latex(row[0])}}}}} \\*"
         numbers = (re.sub(r"-(?=\d)", "−", cell) for cell in row[1:])
-        return " & ".join(map(latex, [row[0], *numbers])) + r" \\"
+        return " & ".join(map(latex, [row[0], *numbers])) + ending
 
     head = [r"\toprule", line(sheet.header), r"\midrule"]
     return "\n".join(
         [
             r"\begingroup\footnotesize",
             rf"\begin{{longtable}}{{>{{\raggedright\arraybackslash}}p{{35mm}}{'r' * (width - 1)}}}",
-            rf"\caption{{{latex(sheet.title)}}} \\",
+            rf"\caption{{{latex(sheet.title)}}} \\*",
             *[*head, r"\endfirsthead", *head, r"\endhead"],
             *map(line, sheet.rows),
             r"\bottomrule",

@@ -17,18 +17,20 @@ from experiment.tasks import task_class
 
 _TO_DO = "Square brackets mark what only the authors can know."
 _TIMING = (
-    "People's response times were taken in the browser, from the frame that showed a step to the "
+    "Yoked takes people's response times in the browser, from the frame that shows a step to the "
     "input event. This is software timing: it does not correct for the lag of the display or the "
     "keyboard, which differs between devices."
 )
+_IMPORTED = "Imported sessions need not have followed this design, or the procedures below."
 
 
 def methods(contents: Contents) -> list[Section]:
     study, report = contents.published.study, contents.report
+    imported = any(session.imported for session in contents.sessions)
     return [
         Section("Note", [*report.notes, _TO_DO]),
         Section("Participants", list(sample.people(contents))),
-        Section("Design", [_design(contents), _procedure(study), _TIMING]),
+        Section("Design", [_design(contents), _procedure(study), _TIMING, _IMPORTED * imported]),
         *(Section(task.title, list(_task(study, task.name))) for task in contents.tasks),
         Section("Models", list(sample.models(contents))),
         Section("Baselines", list(sample.baselines(contents))),
@@ -65,9 +67,6 @@ def _design(contents: Contents) -> str:
         "A model's run got one of the same lists, with the same items, order, order of options, "
         "instructions and practice, as text. Models were not asked about themselves, and had no "
         "breaks or debrief.",
-        "None of this is known to hold for imported sessions."
-        if any(session.imported for session in contents.sessions)
-        else None,
     )
 
 
@@ -123,7 +122,8 @@ def _rules(study: Study) -> str:
         "(people only)",
         "unfinished": "did not finish",
     }
-    rules = [wording[rule] for rule in limits.rules if learning or rule != "not_learned"]
+    applies = {"not_learned": learning, "comprehension": study.spec.comprehension.attempts}
+    rules = [wording[rule] for rule in limits.rules if applies.get(rule, True)]
     return joined(
         f"A person or a model's run was flagged if it met any of these rules: {'; '.join(rules)}."
         if rules

@@ -101,9 +101,9 @@ def _took_part(contents: Contents, sessions: Sequence[Session]) -> str:
         if len(minutes)
         else "",
         f"Their devices were: {_tally(devices)}.",
-        f"All agreed to the consent text (version {contents.study.spec.consent.version}), and were "
-        "asked after the debrief whether their data could be used.",
-        f"Of them, {left:,} left before answering that, and their data are included."
+        f"All agreed to the consent text (version {contents.study.spec.consent.version}). After "
+        "the debrief, people were asked again whether their data could be used.",
+        f"The data of {left:,} who left before answering that are included."
         if (left := unconfirmed(contents))
         else None,
         "[State the population, how people were recruited and paid, and the ethics approval.]",
@@ -118,10 +118,12 @@ def _answers(contents: Contents, sessions: Sequence[Session]) -> Iterator[str]:
         for asked in (asked for asked in questions if asked.options):
             given = theirs[(theirs["block"] == block) & (theirs["question"] == asked.name)]
             counts = Counter(given["reading"].dropna())
-            said = [f"{option}: {counts[option]:,}" for option in asked.options if counts[option]]
+            said = [
+                f"“{option}” ({counts[option]:,})" for option in asked.options if counts[option]
+            ]
             if silent := len(sessions) - counts.total():
-                said.append(f"no answer: {silent:,}")
-            yield f"“{asked.text}” ({'; '.join(said)})."
+                said.append(f"none ({silent:,})")
+            yield f"To “{asked.text}” the answers were {listed(said)}."
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -49,9 +49,9 @@ def simulated(tmp_path_factory):
     [
         "4 people took part",
         "3 finished and 1 did not finish",
-        "1 left before answering",
+        "1 who left before answering",
         "1 person withdrew",
-        "“Do you study?” (Yes: 3; no answer: 1)",
+        "“Do you study?” the answers were “Yes” (3) and none (1)",
         "Simulated people (n = 1), made up by a program, are in no result",
         "2 lists (seed 42)",
         "There was no comprehension check",
