@@ -9,7 +9,7 @@ from analysis.figures.paper import paper_figures
 from analysis.figures.selection import Filter
 from analysis.report import build_report
 from experiment.players.scripted import run_baseline, simulate_people
-from experiment.store.sessions import decide, erase, find_sessions
+from experiment.store.sessions import decide, erase
 from tests.dashboards.worked import (
     MODEL,
     PEOPLE,
@@ -24,7 +24,7 @@ from tests.dashboards.worked import (
 from tests.support.studies import stored
 
 PERFECT, NEVER = ("1" * 10,) * 2, ("o" * 10,) * 2
-CY = 3
+ANN, CY = 1, 3
 
 
 def points(store, study, condition=""):
@@ -53,7 +53,7 @@ def test_new_responses_and_withdrawals_reach_scores_and_trials(store, monkeypatc
     sit(store, study, "human", "dee", PERFECT)
     assert (points(store, study), first_after_shift(store, study)) == ([0.5, 1.5, 7, 0], 0.5)
     with store.writing() as db:
-        erase(db, *find_sessions(db, "player = 'cy'"))
+        erase(db, CY)
     assert (points(store, study), first_after_shift(store, study)) == ([0.5, 1.5, 0], 0.667)
 
 
@@ -70,7 +70,7 @@ def test_a_large_study_rests_between_scorings_and_says_so(store, monkeypatch):
     assert not outline(store.path, study.id, force=True).behind
     assert len(points(store, study)) == 4
     with store.writing() as db:
-        erase(db, *find_sessions(db, "player = 'ann'"))
+        erase(db, ANN)
     assert points(store, study) == [1.5, 7, 0]
 
 
