@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pytest
@@ -48,7 +49,10 @@ class Lab:
             return plan(db, self.study, self.job(**options))
 
     def run(self, watch=lambda _: True, **options):
-        return run_model(self.store, self.study, self.job(**options), self.plan(**options), watch)
+        job, planned = self.job(**options), self.plan(**options)
+        # Once a browser test has run, Playwright's event loop has the main thread.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(run_model, self.store, self.study, job, planned, watch).result()
 
     def script(self, *replies, then="abc"):
         """Replies in turn. One that is a function gets the request."""

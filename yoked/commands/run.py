@@ -68,14 +68,14 @@ def run(
     study: StudyOption = None,
 ) -> None:
     """Run a chat model or a baseline through the study. The same command again resumes."""
-    from yoked import running
-
     if (model is None) == (baseline is None):
         raise Refusal("Give either --model NAME or --baseline NAME.")
     if model is None:
         if yoke or dry_run:
             raise Refusal("--yoke and --dry-run are for models. A baseline makes no calls.")
         return _run_baseline(db, study, baseline or "", runs)
+    from yoked import running
+
     url = (os.environ.get("OPENAI_BASE_URL") or OPENAI_URL) if base_url is None else base_url
     endpoint = Endpoint(url, key_env, timeout, retries, check_counts=not skip_count_check)
     extra = parse_extra_body(extra_body)
