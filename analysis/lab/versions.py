@@ -8,7 +8,13 @@ from sqlite_utils import Database
 
 from experiment.participants.recruiting import recruitments
 from experiment.store.database import Store
-from experiment.store.studies import choose_study, is_frozen, load_study, stored_as, stored_studies
+from experiment.store.studies import (
+    intended_study,
+    is_frozen,
+    load_study,
+    stored_as,
+    stored_studies,
+)
 from experiment.study.advice import advice
 from experiment.study.design import Study
 from experiment.study.files import BUILT_IN, read_named
@@ -90,6 +96,5 @@ def look_at(path: Path, choice: str | None) -> tuple[Study, Outcome | None]:
     if not path.exists():
         return read_named(choice or BUILT_IN), None
     with Store(path, create=False) as store, store.reading() as db:
-        study = choose_study(db, choice)
-        outcome = outcome_of_saving(db, study)
-        return study if study.id else outcome.stored or study, outcome
+        study = intended_study(db, choice)
+        return study, outcome_of_saving(db, study)

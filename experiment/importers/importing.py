@@ -13,13 +13,13 @@ from experiment.importers.catalogue import Catalogue
 from experiment.importers.merging import merge_runs
 from experiment.importers.packs import STUDY, packed_study
 from experiment.importers.planning import check_batch, plan_runs
-from experiment.importers.snapshots import intended_study, snapshot
+from experiment.importers.snapshots import snapshot
 from experiment.importers.sources import Found, find_sources, read_sources
 from experiment.importers.storing import store_plans
 from experiment.importers.summary import Summary, summarise
 from experiment.importers.tables import check_options
 from experiment.store.database import Store
-from experiment.store.studies import save_study, stored_studies
+from experiment.store.studies import intended_study, save_study, stored_studies
 from experiment.study.design import Study
 
 

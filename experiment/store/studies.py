@@ -49,11 +49,8 @@ def load_study(db: Database, study_id: int) -> Study:
 
 def find_study(db: Database, choice: str | None) -> Study:
     """The stored study that `--study` names, for a command that only reads."""
-    chosen = choose_study(db, choice)
-    if chosen.id:
+    if (chosen := intended_study(db, choice)).id:
         return chosen
-    if same := stored_as(db, chosen):
-        return same
     labels = ", ".join(stored.label for stored in stored_studies(db))
     if not labels:
         raise Refusal(
@@ -63,9 +60,15 @@ def find_study(db: Database, choice: str | None) -> Study:
     raise Refusal(f"No stored study is the same as {choice}. Give --study one of: {labels}.")
 
 
+def intended_study(db: Database, choice: str | None) -> Study:
+    """The study that `--study` names. One that is not stored yet has the id 0."""
+    chosen = _choose(db, choice)
+    return chosen if chosen.id else stored_as(db, chosen) or chosen
+
+
 def use_study(db: Database, choice: str | None) -> Study:
     """The study that `--study` names, stored now if it is new. For a command that writes."""
-    chosen = choose_study(db, choice)
+    chosen = _choose(db, choice)
     return chosen if chosen.id else save_study(db, chosen)
 
 
@@ -133,7 +136,7 @@ def _insert(db: Database, study: Study, version: int | None) -> Study:
     return saved
 
 
-def choose_study(db: Database, choice: str | None) -> Study:
+def _choose(db: Database, choice: str | None) -> Study:
     """What `--study` names: a stored study, or else a preset or a file, which has no `id` yet."""
     stored = stored_studies(db)
     latest = {study.name: study for study in stored}

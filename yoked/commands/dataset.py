@@ -21,7 +21,8 @@ def dataset(
 ) -> None:
     """Write a study's items for Inspect AI, verifiers and lm-evaluation-harness to run."""
     from experiment.datasets.writing import write_dataset
-    from experiment.importers.snapshots import intended_study, snapshot
+    from experiment.importers.snapshots import snapshot
+    from experiment.store.studies import intended_study
 
     with snapshot(db) as connection:
         chosen = intended_study(connection, study)
