@@ -26,7 +26,7 @@ else:
     from uvloop import new_event_loop
 
 WATCH_SECONDS = 0.2
-STAGGER_SECONDS = 0.01
+STAGGER_SECONDS = 0.003
 """Runs that start together stay together, and then each reply waits its turn behind the rest."""
 GRACE_SECONDS = 10.0
 """How long replies that are on their way, and so already paid for, are awaited after a stop."""
