@@ -16,6 +16,7 @@ def main() -> None:
     if not site().access.admits(st.context.cookies):
         st.navigation([stage], position="hidden").run()
         return
+    st.set_page_config(page_icon="🔗")  # Or the browser would fetch a page's icon from Google.
     menu = {
         section: [
             st.Page(

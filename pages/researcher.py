@@ -45,9 +45,8 @@ def pick_study() -> Study:
         label = labels[0]
         if len(labels) > 1:
             start = labels.index(remembered) if remembered in labels else 0
-            label = st.selectbox(
-                "Study", labels, start, width=320, help="Versions are never pooled."
-            )
+            says = "Versions are never pooled."
+            label = st.selectbox("Study", labels, start, key="study picker", width=320, help=says)
         st.session_state["study"] = label
         return load_study(db, ids[label])
 

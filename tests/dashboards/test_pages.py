@@ -75,8 +75,8 @@ def visit(page, title):
 def test_every_page_empty_and_then_full(server, page):
     foreign = []
     page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
-    sign_in(page, server)
     page.on("request", lambda sent: sent.url.startswith(server.url) or foreign.append(sent.url))
+    sign_in(page, server)
     for entry in PAGES:
         visit(page, entry.title)
         shows(page, "state assumptions" if entry.path == "power" else "the Recruit page")
