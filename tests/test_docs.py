@@ -1,0 +1,33 @@
+import re
+
+import typer
+
+from tests.support.command import ROOT
+from yoked.cli import app
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def commands(command=None, name="yoked"):
+    command = command or typer.main.get_command(app)
+    if not hasattr(command, "commands"):
+        yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, f"{name} {word}")
+
+
+def test_every_command_and_option_is_documented():
+    listing = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name, _ in commands() if f"`{name}`" not in listing] == []
+    options = {p.opts[0] for _, command in commands() for p in command.params}
+    assert [flag for flag in options if flag.startswith("--") and flag not in manual] == []
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    def links(page):
+        found = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+        return {(page.parent / link).resolve() for link in found}
+
+    assert [link for page in PAGES for link in links(page) if not link.exists()] == []
+    assert set(PAGES[1:]) <= links(PAGES[0])
