@@ -49,7 +49,17 @@ def phone(new_page):
     return new_page(PHONE)
 
 
+@pytest.fixture
+def real_model():
+    """The arguments of `yoked run` for a real model on a real server."""
+    url, model = os.environ.get("YOKED_TEST_MODEL_URL"), os.environ.get("YOKED_TEST_MODEL")
+    if not (url and model):
+        reason = "YOKED_TEST_MODEL_URL and YOKED_TEST_MODEL do not name a chat server and its model"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return ["run", "--base-url", url, "--model", model, "--runs", 1, "--temperature", 0]
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.browser)
+        for needed in {"browser", "real_model"}.intersection(item.fixturenames):
+            item.add_marker(needed)

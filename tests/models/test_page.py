@@ -1,7 +1,9 @@
 import threading
+import time
 
 from playwright.sync_api import expect
 
+from experiment.players.runner import WATCH_SECONDS
 from tests.support.browser import settle, sign_in
 from tests.support.chat_server import error
 from tests.support.server import Server
@@ -44,6 +46,7 @@ def test_runs_are_started_stopped_and_resumed_and_outlive_the_server(lab, tmp_pa
         assert reached[0].wait(120)
         page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
         shows(page, "Stopping")
+        time.sleep(5 * WATCH_SECONDS)  # The runner looks for a stop only that often.
         released[0].set()
         shows(page, "Stopped: 0 of 1 run done, about 2 calls to go")
         page.get_by_text("Settings, and the latest exchange").click()

@@ -1,13 +1,6 @@
 """A real model on a real server. Its words vary, so only what is stored of them is checked."""
 
-import json
-import os
-
-import pytest
-
-from tests.support.command import yoked
-
-pytestmark = pytest.mark.real_model
+from tests.support.command import ONE_SENTENCE, yoked
 
 ONE_SHORT_SCENARIO = """
 [comprehension]
@@ -19,19 +12,9 @@ practice = false
 """
 
 
-@pytest.fixture
-def served():
-    url, model = os.environ.get("YOKED_TEST_MODEL_URL"), os.environ.get("YOKED_TEST_MODEL")
-    if not (url and model):
-        reason = "YOKED_TEST_MODEL_URL and YOKED_TEST_MODEL do not name a chat server and its model"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return ["run", "--base-url", url, "--model", model, "--runs", 1, "--temperature", 0]
-
-
-def test_a_real_model_finishes_a_list_and_is_scored(lab, served, tmp_path):
+def test_a_real_model_finishes_a_list_and_is_scored(lab, real_model, tmp_path):
     lab.use(ONE_SHORT_SCENARIO, "lists = 1")
-    one_line = ["--extra-body", json.dumps({"stop": ["\n", "."]}), "--max-tokens", 200]
-    yoked(*served, *one_line, "--study", "other", cwd=tmp_path)
+    yoked(*real_model, *ONE_SENTENCE, "--study", "other", cwd=tmp_path)
 
     [session], answered = lab.sessions(), [e for e in lab.exchanges() if e.outcome == "answered"]
     assert session.status == "finished"
@@ -43,7 +26,7 @@ def test_a_real_model_finishes_a_list_and_is_scored(lab, served, tmp_path):
     assert lab.study.task("ruleshift").score(item, lab.answers()).measures is not None
 
 
-def test_a_real_cut_off_is_not_scored(lab, served, tmp_path):
-    done = yoked(*served, "--max-tokens", 1, cwd=tmp_path, succeeds=False)
+def test_a_real_cut_off_is_not_scored(lab, real_model, tmp_path):
+    done = yoked(*real_model, "--max-tokens", 1, cwd=tmp_path, succeeds=False)
     assert "cut off" in done.stderr
     assert (lab.outcomes(), lab.answers()) == (["cut_off"], [])

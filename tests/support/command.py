@@ -7,6 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "yoked"]
+ONE_SENTENCE = ["--extra-body", r'{"stop": ["\n", "."]}', "--max-tokens", 200]
+"""Keeps a tiny model from rambling until it is cut off."""
 
 
 def environment(**extra):
