@@ -34,14 +34,14 @@ def install(scratch):
     venv.create(scratch / "venv")
     programs = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--quiet"]
-    run(*pip, "--no-compile", "--constraint", ROOT / "requirements.txt", wheel, cwd=scratch)
+    run(*pip, "--constraint", ROOT / "requirements.txt", wheel, cwd=scratch)
     return programs
 
 
 def use(programs, lab):
     for own in ("analysis", "data", "pages"):
         (lab / own).mkdir(parents=True)
-        (lab / own / "__init__.py").write_text("raise SystemExit('the lab's own')", "utf-8")
+        (lab / own / "__init__.py").write_text("raise SystemExit('from the lab')", "utf-8")
     settings = run(programs / "python", "-c", SETTINGS, cwd=lab).split()
     assert settings == ["127.0.0.1", "False", "minimal", "none", "False"], settings
 

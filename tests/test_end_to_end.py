@@ -73,6 +73,15 @@ def test_a_person_and_a_real_model_are_compared_on_the_same_list(tmp_path, page,
         )
         for items, (prompt,) in zip(shown, prompts, strict=True):
             assert f"Items: {', '.join(items)}." in prompt
+        replies, responses, tokens = zip(
+            *server.rows(
+                "select reply, response, prompt_tokens from exchanges "
+                "join responses using (session, step) where outcome = 'answered' order by step"
+            ),
+            strict=True,
+        )
+        assert replies == responses
+        assert list(tokens) == sorted(set(tokens))
 
         yoked("export", "pack", "--html-only", cwd=tmp_path)
         trials = table(tmp_path / "pack/data/level-trial_data.csv")
