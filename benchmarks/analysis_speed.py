@@ -59,8 +59,8 @@ def main():
     parser.add_argument("--tenfold", action="store_true", help="also measure ten times the data")
     parser.add_argument("--keep", type=Path, help="build the databases here, or reuse them")
     options = parser.parse_args()
-    print("| simulated people | runs | responses | seconds | CPU seconds | MB |")
-    print("| --- " * 6 + "|")
+    print("| simulated people | runs | responses | seconds | CPU seconds | MB | slowest |")
+    print("| --- " * 7 + "|")
     costs = []
     with tempfile.TemporaryDirectory() as scratch:
         for times in (1, 10) if options.tenfold else (1,):
@@ -72,10 +72,10 @@ def main():
                     db["sessions"].count_where("kind = ?", [k]) for k in ("simulated", "model")
                 ]
                 sizes.append(db["responses"].count)
-            repeats = [measure(path) for _ in range(3 if times == 1 else 1)]
+            repeats = [measure(path) for _ in range(7 if times == 1 else 1)]
             costs.append([median(figures) for figures in zip(*repeats, strict=True)])
             cells = [*(f"{n:,}" for n in sizes), *(f"{cost:.1f}" for cost in costs[-1])]
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print(f"| {' | '.join(cells)} | {max(repeats)[0]:.1f} |", flush=True)
     if options.tenfold:
         seconds, cpu, memory = (large / small for small, large in zip(*costs, strict=True))
         print(f"\nTenfold: {seconds:.1f}× the time, {cpu:.1f}× the CPU, {memory:.1f}× the memory")

@@ -1,22 +1,14 @@
 """`yoked compare`."""
 
 import gc
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from pydantic_core import to_json
 
 from experiment.errors import Refusal
-from yoked.options import (
-    DEFAULT_DB,
-    DbOption,
-    JsonOption,
-    StudyOption,
-    open_study,
-    print_json,
-    warn,
-)
+from yoked.options import DEFAULT_DB, DbOption, JsonOption, StudyOption, open_study, warn
 
 app = typer.Typer()
 
@@ -56,6 +48,7 @@ def compare(
     for note in report.notes:
         warn(f"Warning: {note}")
     if as_json:
-        print_json(asdict(report))
+        typer.echo(to_json(report, indent=2, ensure_ascii=True, inf_nan_mode="null").decode())
     else:
         typer.echo(summary(report))
+    gc.freeze()  # Spares the collection that Python makes as it exits.
