@@ -15,6 +15,8 @@ from experiment.replies import without_reasoning
 from experiment.store.exchanges import Exchange, Outcome
 
 MAX_ERROR_LENGTH = 400
+OVER_ACCOUNT_LIMIT = "request too large"
+"""How OpenAI says that one request holds more tokens than the account may send in a minute."""
 
 _ENDINGS: dict[str, Outcome] = {
     **dict.fromkeys(("length", "max_tokens", "model_length"), "cut_off"),
@@ -78,8 +80,9 @@ def read_error(asked: Exchange, status: int, body: object, endpoint: Endpoint) -
     clues = f"{message} {_part(error, 'code')} {_part(error, 'type')}"
     outcome: Outcome = "rejected"
     if status == 429:
-        # Waiting does not refill an account.
-        outcome = "rejected" if "insufficient_quota" in clues else "rate_limited"
+        # Waiting neither refills an account nor makes a request smaller than its limit.
+        lasting = "insufficient_quota" in clues or OVER_ACCOUNT_LIMIT in clues.lower()
+        outcome = "rejected" if lasting else "rate_limited"
     elif status == 413 or (status in (400, 422, 500) and _CONTEXT_FULL.search(clues)):
         outcome = "context_full"
     elif status in (408, 409) or status >= 500:

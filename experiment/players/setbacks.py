@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from experiment.players.completions import OVER_ACCOUNT_LIMIT
 from experiment.players.endpoint import Endpoint
 from experiment.store.exchanges import Exchange
 
@@ -94,7 +95,12 @@ def _unreachable(last: Exchange, endpoint: Endpoint) -> str:
 
 def _rejection(last: Exchange, endpoint: Endpoint) -> str:
     status, error = last.details["status"], last.details["error"].lower()
-    if status in (402, 429):
+    if status == 429 and OVER_ACCOUNT_LIMIT in error:
+        return (
+            "One request is over the account's limit on tokens a minute. Raise that limit, lower "
+            "--max-tokens, or start a new condition with a smaller --memory."
+        )
+    if status in (402, 429) or "credit balance" in error:
         return "The account has no credit left."
     if status in (401, 403) or "api key" in error:
         if not endpoint.key:
@@ -104,6 +110,11 @@ def _rejection(last: Exchange, endpoint: Endpoint) -> str:
         if name in last.settings and name in error:
             flag = name.replace("_completion", "").replace("_", "-")
             return f"The model does not accept this --{flag}. Change it, or leave it out."
+    if status in (404, 405) and "model" not in error and not endpoint.address.endswith("/v1"):
+        return (
+            f"There is no chat API at {endpoint.address}. Check --base-url: most end in /v1, and "
+            "Yoked adds /chat/completions itself."
+        )
     if status in (404, 405) or "model" in error:
         model = last.settings["model"]
         return f"{endpoint.address} does not serve {model!r}. Check --model and --base-url."

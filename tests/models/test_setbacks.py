@@ -91,6 +91,12 @@ def test_an_outage_leaves_the_run_open_and_the_same_job_finishes_it(lab):
         (error(400, "m is not a valid model ID"), {}, "does not serve 'm'"),
         (error(429, "Over quota", type="insufficient_quota"), {}, "no credit"),
         (error(402, "Insufficient credits"), {}, "no credit"),
+        (error(400, "Your credit balance is too low to access the API."), {}, "no credit"),
+        (
+            error(429, "Request too large for m on tokens per min (TPM): Limit 30000"),
+            {},
+            "over the account's limit",
+        ),
         (error(429, "Daily limit", {"Retry-After": "7200"}), {}, "wait of 7,200 s"),
         (
             error(400, "Unsupported value: 'temperature' does not support 0 with this model."),
@@ -110,6 +116,11 @@ def test_a_wrong_address_is_given_up_quickly(lab):
     progress = lab.run(endpoint={"url": f"http://127.0.0.1:{free_port()}/v1"})
     assert "No chat server answers" in progress.failure
     assert progress.usage.outcomes == {"unavailable": 3}
+
+
+def test_an_address_without_its_path_is_not_blamed_on_the_model(lab):
+    lab.script(then=Reply(b"404 page not found", 404))
+    assert "most end in /v1" in lab.run(endpoint={"url": lab.server.url[:-3]}).failure
 
 
 def test_max_tokens_takes_the_name_that_the_model_wants(lab):
