@@ -110,7 +110,7 @@ def _mapping(headers: Sequence[str]) -> tuple[dict[str, str], dict[str, str], bo
                 constants["player"] = st.text_input("Every row's player", width=260).strip()
             if not chosen["kind"]:
                 constants["kind"] = st.selectbox("Every row's kind", KINDS, None, width=260)
-        renumber = st.checkbox("`trial` counts over the whole session, as in jsPsych")
+        renumber = st.checkbox("Renumber: `trial` counts over the whole session, as in jsPsych")
     columns = {
         name: column or ""
         for name, column in chosen.items()

@@ -97,14 +97,17 @@ def json_grid(text: str, path: Path) -> Grid:
     if len(keys) > MAX_COLUMNS:
         raise Refusal(f"{path}: it has more than the limit of {MAX_COLUMNS:,} columns.")
 
+    # jsPsych and pandas write a whole list on one line, whose number would tell no row apart.
+    lines = {record.line for record in records}
+    by_line = None not in lines and len(lines) == len(records)
+
     def rows(header: list[str]) -> Iterator[Line]:
         for number, (line, value, _) in enumerate(records, 1):
             cells = [cell if type(cell := value.get(key)) is str else _cell(cell) for key in keys]
             if "".join(cells).strip():
-                yield line or number, cells
+                yield line if line and by_line else number, cells
 
-    unit = "line" if records and records[0].line else "record"
-    return Grid([(0, list(keys))] if keys else [], rows, unit)
+    return Grid([(0, list(keys))] if keys else [], rows, "line" if by_line else "record")
 
 
 def _cell(value: object) -> str:

@@ -9,11 +9,12 @@ from pathlib import Path
 from experiment.errors import Refusal
 from experiment.files.archives import is_archive
 from experiment.files.grids import MAX_COLUMNS, Grid, json_grid, text_grids
-from experiment.files.numbers import decimal_marks, read_number
+from experiment.files.numbers import MISSING, decimal_marks, read_number
 from experiment.files.records import MAX_RECORDS
 from experiment.files.text import decode, read_bytes
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{\]])')
+_WORD = re.compile(r"[a-df-z]", re.IGNORECASE)  # An e may be an exponent's.
 _GAP = re.compile(r"[\s_-]+")
 _AROUND_A_NAME = " \t\r\n\"'#\ufeff\u200b"
 
@@ -65,10 +66,13 @@ class TableRow:
             raise self.refusal(f"{name} {self.text(name)[:60]!r} {error}.") from None
 
     def integer(self, name: str) -> int | None:
+        # `number` would advise a decimal such as 0.5, which would be refused in its turn.
+        if _WORD.search(self[name]) and self.text(name).lower() not in MISSING:
+            raise self.refusal(f"{name} {self.text(name)[:60]!r} is not a whole number.")
         value = self.number(name)
         if value is None:
             return None
-        if not value.is_integer() or abs(value) >= 1e15 or self.text(name).isalpha():
+        if not value.is_integer() or abs(value) >= 1e15:
             raise self.refusal(
                 f"{name} {self.text(name)[:60]!r} is not a whole number of up to 15 digits."
             )
@@ -115,17 +119,19 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
+    cure: str = "",
 ) -> Table:
     """The table under the first row that names every required column.
 
     `rename` maps our name for a column to the file's. A column that it names must be there.
+    `cure` ends the refusal of a table that lacks a column.
     """
     rename = rename or {}
     theirs = {name: normalise(rename.get(name, name)) for name in (*required, *optional)}
     needed = [theirs[name] for name in theirs if name in required or name in rename]
     header = _likeliest_header(_grids(path), needed, path)
     if missing := [name for name in needed if name not in header.names]:
-        raise _missing(missing, header, path)
+        raise Refusal(f"{_missing(missing, header, path)} {cure}".rstrip())
     return _table(header, theirs, required, path)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from experiment.importers.batch import Batch, ItemKey, Run, refuse_all
+from experiment.importers.batch import Batch, Given, ItemKey, Run, refuse_all
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.merging import Merge
 from experiment.importers.packs import PACK
@@ -77,7 +77,33 @@ def plan_runs(merges: Sequence[Merge], catalogue: Catalogue, batch: Batch) -> li
         [overrun for plan in plans for overrun in _overruns(plan)],
         "If these were played under other settings, name that study with --study.",
     )
+    refuse_all(
+        list(_button_numbers(plans)),
+        "`response` must be the word that was chosen. Record that in a column of its own, and "
+        "name it with --map response=COLUMN.",
+    )
     return plans
+
+
+def _button_numbers(plans: Sequence[Plan]) -> Iterator[str]:
+    """Tasks on which people's responses are all unreadable and mostly numbers, as jsPsych's
+    buttons give. They would be stored for good as wrong answers."""
+    by_task: dict[str, list[Given]] = {}
+    readable = set()
+    for plan in plans:
+        run = plan.merge.run
+        if run.who.kind == "human" and PACK not in run.files.values():
+            for key, new in plan.merge.new.items():
+                by_task.setdefault(key.task, []).extend(new.values())
+                if any(trial.reading is not None for trial in plan.scores[key].trials):
+                    readable.add(key.task)
+    for task, responses in by_task.items():
+        numbers = [given for given in responses if given.response.strip().isdecimal()]
+        if task not in readable and len(numbers) > max(2, len(responses) / 2):
+            yield (
+                f"{numbers[0].where}: the response is {numbers[0].response[:40]!r}, and no "
+                f"person's response to {task} can be read. These look like the numbers of buttons."
+            )
 
 
 def _gaps(merge: Merge) -> Iterator[str]:

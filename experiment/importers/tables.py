@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from statistics import median
 from typing import get_args
 
 from experiment.errors import Refusal, suggest
@@ -18,6 +19,9 @@ REQUIRED = ("player", "kind", "item", "trial", "response")
 OPTIONAL = ("run", "rt_ms", "task", "condition", "list", "position", "interrupted")
 SETTABLE = ("player", "kind", "item", "trial", "run", "task", "condition", "list")
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_OTHER_NAMES = "Name a column with --map player=subject, or give a value with --set kind=human."
+_LEAST_MILLISECONDS = 50
 
 
 def check_options(options: Options) -> None:
@@ -81,6 +85,7 @@ def read_responses(
         [name for name in REQUIRED if name not in unread],
         [name for name in (*OPTIONAL, "input") if name not in unread],
         {name: theirs for name, theirs in options.columns.items() if theirs},
+        _OTHER_NAMES if form == TABLE else "",
     )
     kept = list(_with_items((Cells(row, constants) for row in table.rows), options, batch))
     if not kept and form == TABLE:
@@ -91,6 +96,7 @@ def read_responses(
         kept.sort(key=_trial)
     keys: dict[tuple[str, str], ItemKey] = {}
     counted: dict[tuple[Who, ItemKey], int] = {}
+    times: list[float] = []
     for cells in kept:
         where, named = cells.row.where, (cells.text("item"), cells.text("task"))
         run = cells.run(batch, where)
@@ -98,9 +104,16 @@ def read_responses(
         key = keys.get(named) or keys.setdefault(named, _item(cells, catalogue))
         counted[run.who, key] = counted.get((run.who, key), 0) + 1
         trial = counted[run.who, key] if options.renumber else _numbered(cells)
-        batch.add(run, key, trial, _given(cells.row, where, form))
+        batch.add(run, key, trial, given := _given(cells.row, where, form))
+        if run.who.kind == "human" and given.rt_ms is not None:
+            times.append(given.rt_ms)
         if (position := cells.count("position", 0)) is not None:
             run.positions[key] = min(position, run.positions.get(key, position))
+    if times and form == TABLE and median(times) < _LEAST_MILLISECONDS:
+        batch.note(
+            f"Most of the people's times are under {_LEAST_MILLISECONDS} ms. If they are seconds, "
+            "as PsychoPy's are, multiply them by 1,000: rt_ms is in milliseconds."
+        )
 
 
 def _with_items(rows: Iterator[Cells], options: Options, batch: Batch) -> Iterator[Cells]:
@@ -111,7 +124,10 @@ def _with_items(rows: Iterator[Cells], options: Options, batch: Batch) -> Iterat
         elif options.renumber or not cells.row.text("trial"):
             batch.skip(cells.row.where, "it names no item")
         else:
-            raise cells.row.refusal("item is empty. Fill it in, or remove the row.")
+            raise cells.row.refusal(
+                "item is empty. Fill it in, or remove the row. If `trial` counts over the whole "
+                "session, as in jsPsych, give --renumber, which skips such rows."
+            )
 
 
 def _item(cells: Cells, catalogue: Catalogue) -> ItemKey:

@@ -157,7 +157,7 @@ def test_doubtful_numbers_are_refused_by_line_and_value(save, delimiter, typed, 
         scores(save, delimiter, typed)
 
 
-@pytest.mark.parametrize("typed", ["1.5", "true", "1e20"])
+@pytest.mark.parametrize("typed", ["1.5", "true", "1e20", "run1"])
 def test_a_whole_number_must_be_one(save, typed):
     (row,) = read_table(save(f"trial\n{typed}"), ["trial"]).rows
     with pytest.raises(Refusal, match=r"line 2: trial .* is not a whole number"):

@@ -162,6 +162,20 @@ def test_two_banks_may_share_an_id_and_an_own_bank_is_stored(bench):
     assert bench.dataset().items["correct"].tolist() == [1]
 
 
+def test_the_numbers_of_buttons_are_refused_unless_a_model_gave_them(bench):
+    rows = [dict(zip(HEADER, (*row[:4], 2), strict=True)) for row in perfect("ann")]
+    rows[0]["response"] = None
+    with pytest.raises(Refusal, match=r"s1.json, record 2: the response is '2'.*buttons"):
+        bench.take(bench.file("s1.json", json.dumps(rows)))
+    assert bench.take(bench.folder / "s1.json", constants={"kind": "model"}).unreadable == LENGTH
+
+
+@pytest.mark.parametrize(("time", "warned"), [(1.25, True), (1250, False)])
+def test_times_that_look_like_seconds_get_a_note(bench, time, warned):
+    table = bench.table([(*row, time) for row in perfect("ann")], (*HEADER, "rt_ms"))
+    assert any("seconds" in note for note in bench.take(table, dry_run=True).notes) == warned
+
+
 def test_the_command_maps_jspsych_columns(bench):
     rows = [
         {"trial_type": "instructions", "trial_index": 0, "rt": 9000},
@@ -183,7 +197,7 @@ def test_the_command_maps_jspsych_columns(bench):
     ("options", "message"),
     [
         ({"columns": {"plyer": "subject"}}, "Did you mean 'player'"),
-        ({"columns": {"player": "subject"}}, "there is no column `subject`"),
+        ({"columns": {"player": "subject"}}, "there is no column `subject`.*--map"),
         ({"constants": {"response": "a"}}, "cannot be set"),
         ({"constants": {"run": "two"}}, "must be a whole number"),
         ({"player": "bob"}, "are for logs"),
