@@ -106,9 +106,13 @@ def test_a_whole_round_by_mouse_and_keyboard(server, page):
     expect(player.main).to_contain_text("You found the rule, and scored 1 point.")
 
     answers = [reference.legal(RULE, mainline) for mainline in shown_mainlines(GAME, ITEM)]
+    page.keyboard.type("r1r1")
+    for key in ("ArrowRight", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Send 1 card")).to_be_visible()
+    page.keyboard.press("Enter")
     for cards in answers:
         page.keyboard.type("".join(cards))
-        page.keyboard.press("Tab")
         player.press("Enter")
     assert not PYTHON.search(player.main.inner_text())
     player.type("Up in the same colour, else down")
@@ -130,7 +134,7 @@ def test_running_out_of_turns_on_a_phone(server, phone):
         player.send(spoken(card))
     expect(phone.get_by_role("button", name="red 1")).to_be_disabled()
     assert player.fits()
-    player.send("Go on without it")
+    player.send("Go to predictions")
     player.choose("red 2", "black 8", "red 3", "red 2")
     phone.reload()
     player.main.wait_for()

@@ -26,8 +26,8 @@ export function cardFace(name) {
   return el("span", { class: classOf(name), role: "img", "aria-label": spoken(name) }, drawing(name));
 }
 
-export const keyHint = (verb) =>
-  el("p", { class: "hint keyboard cards-keys" }, `To ${verb} a card by keyboard, type R or B and then its number.`);
+export const keyHint = (verb, more = "") =>
+  el("p", { class: "hint keyboard cards-keys" }, `To ${verb} a card by keyboard, type R or B and then its number.${more}`);
 
 /** A button for each card, a row to a colour. It is one tab stop, with arrow keys inside it. */
 export function hand(deck, stage, { label, choose, attributes = () => ({}), first = deck[0] }) {

@@ -93,7 +93,7 @@ function handPanel(view, stage, played, show) {
     }),
   });
   const leave = over
-    ? button("Go on without it", (event) => stage.answer("STOP", event), "secondary")
+    ? button("Go to predictions", (event) => stage.answer("STOP", event), "secondary")
     : !view.practice && button("Stop playing", () => show("stop"), "quiet");
   const urged = over || view.time_to_state;
   return panel(

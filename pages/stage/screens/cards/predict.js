@@ -9,20 +9,30 @@ export function predictScreen(view, stage) {
   const chosen = () => view.deck.filter((name) => marked.has(name));
   // An empty answer is usually a slip, so it is asked about once.
   let doubted = false;
-  const send = button("", (event) => {
+  const submit = (event) => {
     if (marked.size || (doubted && event.detail < 2)) return stage.answer(chosen().join(" ") || "none", event);
     doubted = true;
     send.textContent = "Really send no cards?";
+  };
+  const send = button("", submit);
+  // A card that was clicked or typed takes the focus, and Enter must not then undo its mark. Only
+  // somebody who moves among the cards by keyboard marks with Enter.
+  let justMarked = null;
+  stage.onKey((event) => {
+    if (event.key === "Enter" && event.target === justMarked) return submit(event), true;
+    if (event.key === "Tab" || event.key.startsWith("Arrow")) justMarked = null;
+    return false;
   });
   const relabel = () => {
     doubted = false;
     send.textContent = `Send ${marked.size || "no"} ${marked.size === 1 ? "card" : "cards"}`;
     send.className = `button ${marked.size ? "primary" : "secondary"}`;
   };
-  const toggle = (name, _, card) => {
+  const toggle = (name, event, card) => {
     if (!marked.delete(name)) marked.add(name);
     card.setAttribute("aria-pressed", marked.has(name));
     card.focus({ preventScroll: true });
+    justMarked = event.type === "click" && event.detail === 0 ? null : card;
     stage.draft.marked = chosen();
     stage.keepDraft();
     relabel();
@@ -45,7 +55,7 @@ export function predictScreen(view, stage) {
         attributes: (name) => ({ "aria-pressed": String(marked.has(name)) }),
       }),
       el("div", { class: "actions" }, send),
-      keyHint("mark"),
+      keyHint("mark", " Enter then sends."),
     ),
     earlierTable(view.table),
   );
