@@ -28,6 +28,9 @@ _STATEMENT = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _STOP = re.compile(r"(?:^|[.!] )[ *_`>#-]{0,8}(?:I )?stop[ *_`.!]{0,8}$", re.IGNORECASE | re.M)
+_TYPESET = str.maketrans(
+    {"“": '"', "”": '"', "‘": "'", "’": "'", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
+)
 
 
 class Move(NamedTuple):
@@ -59,7 +62,7 @@ def _play(found: re.Match[str]) -> Move:
 
 def _statement(text: str) -> Move:
     """An expression may be wrapped in Markdown or quotes, but may also begin and end with one."""
-    fault = ""
+    fault, text = "", text.translate(_TYPESET)
     for expression in dict.fromkeys([text.strip(), final_text(text), text.strip(" \t\r`*.")]):
         try:
             rule = cached_rule(expression[: MOST_CHARACTERS + 1])
@@ -103,6 +106,10 @@ _SPAN = re.compile(
     rf"(?: ?(?:-|–|\.\.|to|through) ?(?:{_COLOR} ?)?{_NUMBER})?",
     re.IGNORECASE,
 )
+_COUNT = re.compile(
+    r"[.;(\n] ?\d{1,2} cards?\b|[,.;(\n] ?\d{1,2} (?:cards )?(?:in total|in all|total)\b|\(\d+\)",
+    re.IGNORECASE,
+)
 _FILLER = {"and", "or", "red", "black", "cards"}
 _NEGATIONS = {"not", "no", "except", "but", "cannot", "never", "refused", "excluding", "other", "t"}
 _WHOLE_SETS = {
@@ -126,7 +133,10 @@ def read_marks(reply: str) -> int | None:
         return SMALL.mask(card for card in SMALL.cards if card.color in _WHOLE_SETS[gist])
     if text == "[]":
         return 0
-    return None if _NEGATIONS.intersection(said) else _listed(text)
+    marks = None if _NEGATIONS.intersection(said) else _listed(_COUNT.sub(" ", text))
+    # "All red and B3" means more than the one card that it lists.
+    described = {color[0].upper() for color in re.findall(r"\ball (red|black)\b", gist)}
+    return marks if marks and described <= {card.color for card in SMALL.among(marks)} else None
 
 
 def _listed(text: str) -> int | None:
