@@ -64,6 +64,7 @@ def test_nothing_is_picked_out_of_several(reply, a, b):
         ("RMPJ JPMR mzp imkw", FROM_THE_RIGHT),
         ("rmpj-jpmr-mzp-imkw", FROM_THE_RIGHT),
         ("r m p j j p m r m z p i m k w", FROM_THE_RIGHT),
+        ("rmp jj pmr mz pi mkw", FROM_THE_RIGHT),
         ("rmpj jpmr mzp imkq", "rmpjjpmrmzpimkq"),
         ("The answer is xyz.", "xyz"),
         ("null", "null"),

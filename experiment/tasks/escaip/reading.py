@@ -31,7 +31,9 @@ def read_answer(reply: str, puzzle: Puzzle) -> str | None:
     text = unicodedata.normalize("NFKC", final_text(reply)).casefold()
     for joiner in {"-", "+"} - set(puzzle.signs):
         text = text.replace(joiner, " ")
-    reading = text.strip() if text.strip().isalpha() else _among_words(text, _Speller(puzzle))
+    speller, packed = _Speller(puzzle), text.strip().replace(" ", "")
+    alone = text.strip().isalpha() or speller.is_chain(packed)
+    reading = packed if alone else _among_words(text, speller)
     return reading if reading and len(reading) <= MAX_READING else None
 
 
@@ -45,6 +47,14 @@ class _Speller:
 
     def holds_string(self, letters: str) -> bool:
         return any(string in letters for string in self.strings)
+
+    def is_chain(self, letters: str) -> bool:
+        """Whether it is nothing but defined strings end to end, so that its spaces mean nothing."""
+        ends = {0}
+        for at in range(min(len(letters), MAX_READING)):
+            if at in ends:
+                ends |= {at + len(s) for s in self.strings if letters.startswith(s, at)}
+        return len(letters) in ends
 
     def is_piece(self, token: str) -> bool:
         if len(token) == 1:
