@@ -23,6 +23,7 @@ def server(tmp_path_factory):
 def reach_the_puzzle(page, server):
     stage = Stage(page, server.url)
     stage.skip_to("puzzle")
+    assert "Practice" in stage.main.inner_text()
     stage.type("kmp fdb rst")
     assert "That is right" in stage.main.inner_text()
     stage.skip_to("question")
@@ -41,6 +42,7 @@ def test_a_whole_puzzle_by_keyboard(page, server):
         "&_&*<*$ = ?",
     ]
     assert "Work from right to left" in stage.main.inner_text()
+    assert "Practice" not in stage.main.inner_text()
     scratch, answer = page.get_by_label("Scratch box"), page.get_by_label("Your answer")
 
     page.evaluate("navigator.clipboard.writeText('from elsewhere')")

@@ -96,6 +96,7 @@ class Escaip(Task[Problem, TaskSettings]):
             "operations": puzzle.demonstration_lines(),
             "target": f"{puzzle.target} = ?",
             "reminder": reminder,
+            "practice": item.id == instructions.PRACTICE_IDS[item.order],
         }
         return Step("puzzle", view, "\n\n".join([item.text, " ".join(reminder), HOW_TO_REPLY]))
 

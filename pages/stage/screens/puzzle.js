@@ -6,6 +6,7 @@ export function render(view, stage) {
   const screen = el(
     "div",
     { class: "puzzle" },
+    view.practice && el("p", { class: "eyebrow" }, "Practice"),
     el(
       "div",
       { class: "puzzle-given" },
