@@ -74,7 +74,8 @@ def _report(checked: "CheckedBank", file: Path) -> None:
             elif name == "duplicate_of" and value:
                 remarks.append(f"note: it duplicates row {value}")
             elif value is not None:
-                tallies.setdefault(name, Counter())[str(value)] += 1
+                shown = ("no", "yes")[value] if isinstance(value, bool) else str(value)
+                tallies.setdefault(name, Counter())[shown] += 1
         for remark in remarks:
             typer.echo(f"{checked.place(number)}: {remark}")
     sound = sum(not row.problems for row in checked.rows)
