@@ -90,6 +90,8 @@ def test_a_failed_or_cut_off_sample_is_no_answer(bench):
     summary = bench.take(inspect_log(bench, graded, failed, cut, scenario))
     assert skips(summary) == {FAILED: 1, CUT_OFF: 2}
     assert [row[2] for row in bench.responses()] == [FIRST["id"]]
+    with pytest.raises(Refusal, match="no sample ran to its end"):
+        bench.take(inspect_log(bench, failed, cut))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from experiment.errors import Refusal
 from experiment.importers.batch import Batch, Given, ItemKey, Options, Run, Who, because
 from experiment.importers.logs.cues import Cues
 from experiment.importers.logs.matching import Match, match
-from experiment.importers.logs.samples import NO_REPLY, Log, Sample
+from experiment.importers.logs.samples import CUT_OFF, FAILED, NO_REPLY, Log, Sample
 
 Trials = dict[int, Given]
 
@@ -82,6 +82,8 @@ def _run(log: Log, path: Path, options: Options, repeat: int, batch: Batch) -> R
 
 def _nothing_matched(log: Log, path: Path, problems: Counter[str], study: str) -> Refusal:
     why = "; ".join(because(count, reason) for reason, count in problems.most_common())
+    if problems and set(problems) <= {CUT_OFF, FAILED}:  # These were never held against the items.
+        return Refusal(f"{path}: no sample ran to its end, so none is scored. Left out: {why}.")
     return Refusal(
         f"{path}: nothing matched the items of {study} or a shipped bank. "
         + (f"Samples left out: {why}." if why else f"This {log.tool} log holds no samples.")
