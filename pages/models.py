@@ -121,7 +121,7 @@ def _baselines(study: Study) -> None:
         for name, tasks in known.items()
         for task in tasks
     ]
-    st.dataframe(rows, hide_index=True, height="content", alt="The baselines and their runs")
+    st.table(rows, hide_index=True, border="horizontal", alt="The baselines and their runs")
     if missing := [name for name in known if done[name] < wanted]:
         chosen = st.multiselect("Baselines to run", missing, missing)
         if st.button("Run baselines", disabled=not chosen):
