@@ -1,5 +1,6 @@
 """Things that a study file may say, but that its author probably did not mean."""
 
+import re
 from collections.abc import Iterator
 
 from experiment.study.design import Study
@@ -11,6 +12,9 @@ def advice(study: Study, earlier: Study | None = None) -> Iterator[str]:
     address = spec.completion.return_url or ""
     if "XXXX" in address:
         yield "completion.return_url: SONA's XXXX stands for the participant. Replace it with {id}."
+    for mark in re.findall(r"\{+[^{}]*\}+|%[A-Za-z]+_[A-Za-z_]+%", address):
+        if mark not in ("{code}", "{id}"):
+            yield f"completion.return_url: {mark} is not filled in. Write {{code}} or {{id}}."
     if "{id}" in address and spec.recruiting.entry == "open":
         yield (
             "completion.return_url: it needs an id, but people may start without one. "

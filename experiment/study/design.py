@@ -75,13 +75,15 @@ class Study:
 
     @property
     def minutes(self) -> int:
-        """A rough guess at a session's length, with a minute for each task's instructions and
-        half an item for its practice."""
+        """A rough guess at a session's length, with a minute for each task's instructions,
+        half an item for its practice, and the breaks that cannot be cut short."""
         first = self.lists[0]
         total = 1.0
         for name, ids in first.parts.items():
             task = self.task(name, first.condition)
             total += 1 + task.minutes() * (len(ids) + task.settings.practice / 2)
+        if self.spec.pacing.breaks:
+            total += (sum(map(len, first.parts.values())) - 1) * self.spec.pacing.break_seconds / 60
         return round(total)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -17,10 +18,13 @@ _TOML_CURES = {
     r"^\s*```": "Remove the ``` lines that were copied along with the text.",
     r"[=\[,]\s*[“”„‘’]": 'Replace the curly quotes around values with straight ones (").',
     r"[\u00a0\u202f\u200b]": "That line holds an invisible or no-break space. Type it again.",
-    r'= *"[^"\n]*\\[^"\\nt]': "Write paths with / instead of \\.",
+    r'= *"+[^"\n]*\\[^"\\nt]': "Write paths with / instead of \\.",
     r"(?i)= *(true|false|yes|no) *(#.*)?$": "Write true or false, in small letters.",
     r"= *\d+,\d+": "Write decimals with a point, and put lists in [brackets].",
     r'= *"[^"]*$': 'Close the "quotes". Text of several lines goes between """ and """.',
+    r"^\s*[\w/]+:\w+ *=": 'Put a key that has a colon in "quotes".',
+    r"= *\d[\d.]* *(%|ms|s|sec|min)\w* *(#.*)?$": "Write the number alone, with no unit.",
+    r'= *"[^"]*"[^#]*"': 'Text that holds a quotation mark goes between """ and """.',
     r"^\s*\w+ *:": "Write = between a key and its value.",
 }
 _KINDS = {
@@ -39,6 +43,8 @@ def toml_cure(source: str, error: str) -> str:
     """What is likely to mend the line that the parser stopped at."""
     if re.search("twice|overwrite", error):
         return "Each key and [table] may occur once. Remove the repeat."
+    if "end of document" in error and source.count('"""') % 2:
+        return 'A text that begins with """ never ends. Put """ after it.'
     place = re.search(r"line (\d+)", error)
     line = source.split("\n")[int(place[1]) - 1 if place else -1][:500]
     for sign, cure in _TOML_CURES.items():
@@ -59,7 +65,8 @@ def validated(model: type[ModelT], keys: Mapping[str, Any], where: tuple[str, ..
 
 
 def _cure(model: type[BaseModel], problem: ErrorDetails) -> str:
-    given, limits = repr(problem["input"])[:60], problem.get("ctx", {})
+    value, limits = problem["input"], problem.get("ctx", {})
+    given = str(value) if isinstance(value, date) else repr(value)[:60]
     match problem["type"]:
         case "extra_forbidden":
             return _unknown(str(problem["loc"][-1]), _keys_at(model, problem["loc"][:-1]))
@@ -67,6 +74,8 @@ def _cure(model: type[BaseModel], problem: ErrorDetails) -> str:
             return f"a study needs a task. Add one, such as [tasks.{next(iter(REGISTRY))}]."
         case "dict_type" if problem["loc"][0] == "conditions" and len(problem["loc"]) == 3:
             return f"put it under [conditions.{problem['loc'][1]}.TASK], with the task's name."
+        case "tuple_type" if problem["loc"] in (("demographics",), ("closing",)):
+            return f"start each question with [[{problem['loc'][0]}]], in double brackets."
         case "missing":
             return "this key is required. Add it."
         case "too_short":
@@ -89,6 +98,8 @@ def _cure(model: type[BaseModel], problem: ErrorDetails) -> str:
 
 def _unknown(key: str, known: Sequence[str]) -> str:
     """In TOML a key belongs to the last heading above it, so a good key is easily misplaced."""
+    if key.lower() in REGISTRY:
+        return f"a task's heading is [tasks.{key.lower()}]. Write that."
     if homes := list(_homes(key)):
         return f"this key does not belong here. Move it {' or '.join(homes)}."
     return f"there is no such key. {suggest(key.lower(), known)}"

@@ -21,7 +21,7 @@ Memory = Literal["list", "task", "item"]
 
 NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 MAX_CONDITIONS = 20
-_OWN_PARAMETERS = ("study", "station", "pilot")
+_SHARED_PARAMETERS = ("study", "station", "pilot", "study_id")  # The last is Prolific's.
 
 _CONSENT = """\
 You are invited to take part in a study of how people find patterns and solve puzzles. Answers \
@@ -220,14 +220,17 @@ class Recruiting(Section):
     )
     cap: int | None = Field(None, ge=1, description="How many may finish. Default: no limit.")
     stall_minutes: float = Field(
-        10, gt=0, description="Silence after which somebody's place is given to another."
+        10,
+        gt=0,
+        le=1_000_000,
+        description="Silence after which somebody's place is given to another.",
     )
 
     @field_validator("id_parameters")
     @classmethod
     def _personal(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         for name in names:
-            if name.casefold() in _OWN_PARAMETERS:
+            if name.casefold() in _SHARED_PARAMETERS:
                 raise ValueError(
                     f"{name!r} is the same in everybody's link, so all would be one person. "
                     "Remove it"

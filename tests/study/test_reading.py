@@ -30,6 +30,11 @@ QUESTION = '[[closing]]\nname = "a"\ntext = "A?"\n'
         ("", "[tasks.RuleShift]", "tasks.RuleShift:", "Did you mean 'ruleshift'?"),
         ("", "[tasks.ruleshift]\nper_list = 10", "tasks.ruleshift.per_list:", "Lower it"),
         ('order = "random"', "", "order:", "'counterbalanced' or 'fixed'"),
+        ("", "[ruleshift]", "ruleshift:", "[tasks.ruleshift]"),
+        ("", '[closing]\nname = "a"', "closing:", "[[closing]]"),
+        ("", "[consent]\nversion = 2026-01-02", "consent.version:", '"quotes", not 2026-01-02'),
+        ("", "[recruiting]\nstall_minutes = 1e12", "recruiting.stall_minutes:", "less than"),
+        ("", '[recruiting]\nid_parameters = ["STUDY_ID"]', "recruiting.id_", "one person"),
         ("pacing = 3", "", "pacing:", "[heading]"),
         ("", "[pacing]\ngap = 1", "pacing.gap:", "Did you mean 'gap_ms'?"),
         ("", "[consent]\nversion = 1.10", "consent.version:", '"quotes"'),
@@ -69,6 +74,9 @@ def test_a_mistake_names_the_key_and_the_cure(top, tables, key, cure):
         ("seed = 0,5", "decimals with a point"),
         ('title = "Hello', '"""'),
         ("```toml", "Remove the ```"),
+        ("escaip:correct = 0.1", "colon"),
+        ("seed = 300 ms", "no unit"),
+        ('title = "The "best" one"', "quotation mark"),
         ("title: Hello", "Write ="),
         ('name = "again"', "Remove the repeat"),
     ],
@@ -106,6 +114,17 @@ def test_encodings_and_line_endings_read_alike(tmp_path, encoding, ending):
     assert read_study(tmp_path / "s.toml").spec.consent.text == "Café.\n\nPrêt?"
 
 
+def test_a_long_text_that_never_ends_is_named():
+    with pytest.raises(Refusal, match="never ends"):
+        make_study(PUZZLES + '[consent]\ntext = """Hello\n\n[pacing]\n')
+
+
+def test_the_length_includes_compulsory_breaks():
+    three = "[tasks.escaip]\npool = 3\nper_list = 3\n"
+    paced = make_study(three + "[pacing]\nbreak_seconds = 300")
+    assert paced.minutes == make_study(three).minutes + 10
+
+
 def test_whole_numbers_serve_as_labels():
     spec = make_study(PUZZLES + QUESTION + "options = [1, 2]\n[consent]\nversion = 3").spec
     assert (spec.closing[0].options, spec.consent.version) == (("1", "2"), "3")
@@ -118,6 +137,9 @@ def test_whole_numbers_serve_as_labels():
         ('[completion]\nreturn_url = "https://a.example/?c=XXXX"', ["completion.return_url"]),
         ('[completion]\nreturn_url = "https://a.example/?c={id}"', ["completion.return_url"]),
         ('[completion]\nreturn_url = "https://prolific.example/{code}"', ["completion.code"]),
+        ('[completion]\nreturn_url = "https://a.example/?c={CODE}"', ["completion.return_url"]),
+        ('[completion]\nreturn_url = "https://a.example/%SURVEY_CODE%"', ["completion.return_url"]),
+        ('[completion]\nreturn_url = "https://a.example/%C3%A9%2Fa_b%20{code}"', []),
         ("[conditions.a]\n[conditions.b.escaip]\npool = 3", ["conditions.b"]),
         ('[consent]\ntext = "New."', ["consent.version"]),
         ('[consent]\ntext = "New."\nversion = 2', []),
