@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from experiment.errors import Refusal
-from experiment.participants.recruiting import Identity, plain_code, session_of
+from experiment.participants.recruiting import Identity, as_issued, session_of
 from experiment.store.sessions import Session, find_sessions
 
 BACKUPS_REMAIN = "Backups and exports made earlier still hold their answers: replace those."
@@ -24,11 +24,12 @@ class Participant:
 
 
 def by_code(db: Database, code: str) -> Participant:
-    found = find_sessions(db, "code = ?", plain_code(code))
+    found = find_sessions(db, "code = ?", as_issued(code))
     if not found:
         raise Refusal(
             f"No participant has the code {code[:40]!r}. It looks like K7QM-3XWD, and is on their "
-            "last page and in the monitor. An entry code is not it."
+            "last page and in the monitor. For a recruitment id or an entry code, choose that on "
+            "the page, or add --id to the command."
         )
     return _described(db, found[0])
 

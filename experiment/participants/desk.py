@@ -76,7 +76,7 @@ class Desk:
         if study is None:
             return screens.shut("unknown")
         pilot = self._is_pilot(visit)
-        identity = None if pilot else _identity(study, visit)
+        identity = None if pilot else _identity(db, study, visit)
         if session := self._returning(db, visit, study, identity):
             return self._welcome_back(db, visit, session)
         if not pilot and (barred := _barred(db, study, identity)):
@@ -162,14 +162,16 @@ class Desk:
     def _show(self, db: Database, sitting: Sitting, visit: Visit) -> Screen:
         return screens.current(sitting) or screens.ending(
             sitting,
-            recruiting.identity_of(db, sitting.session.id) or _identity(sitting.study, visit),
+            recruiting.identity_of(db, sitting.session.id) or _identity(db, sitting.study, visit),
         )
 
 
-def _identity(study: Study, visit: Visit) -> Identity | None:
+def _identity(db: Database, study: Study, visit: Visit) -> Identity | None:
     settings = study.spec.recruiting
     if settings.entry == "code":
         code = recruiting.plain_code(visit.link.get("code", ""))
+        if not recruiting.is_entry_code(db, study.name, code):
+            code = recruiting.as_issued(code)
         return Identity("code", code) if code else None
     given = {name.casefold(): value.strip() for name, value in visit.link.items()}
     for parameter in settings.id_parameters:

@@ -1,6 +1,7 @@
 """Who may start a study, and which list they get."""
 
 import hashlib
+import re
 import secrets
 from collections import Counter
 from collections.abc import Iterable
@@ -96,6 +97,11 @@ def new_code() -> str:
 def plain_code(code: str) -> str:
     """A code as it is compared: case and the space around it do not matter."""
     return code.strip().upper()
+
+
+def as_issued(code: str) -> str:
+    """One of `new_code`'s codes, whatever was typed for its hyphen: nothing, a space or a dash."""
+    return re.sub(r"^(\w{4})\W*(\w{4})$", r"\1-\2", plain_code(code))
 
 
 def add_codes(db: Database, name: str, codes: Iterable[str]) -> int:
