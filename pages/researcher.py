@@ -5,8 +5,10 @@ from importlib import import_module
 from urllib.parse import urlencode
 
 import streamlit as st
+from sqlite_utils import Database
 
 from experiment.errors import Refusal
+from experiment.participants.recruiting import recruitments
 from experiment.store.studies import load_study, stored_studies
 from experiment.study.design import Study
 from pages.navigation import Entry
@@ -23,28 +25,50 @@ a.yoked-link { display: inline-block; padding: 0.4rem 0.9rem; border: 1px solid 
 a.yoked-link:hover { background: #e8f1f8; }
 </style>"""
 
+# By sign-in. Kept in the address, the choice would add a step to the history and trap Back.
+_last_chosen: dict[str, str] = {}
+
 
 def show(entry: Entry) -> None:
     st.set_page_config(page_title=f"{entry.title} · Yoked", page_icon="🔗", layout="wide")
     st.html(_STYLE)
-    if failure := site().committer.failure:
-        note(f"Responses cannot be stored, and are waiting in browsers. {failure}", "error")
+    if entry.path != "monitor":  # It draws its own, which goes away when the cause does.
+        storage_failure()
     st.sidebar.html(f'<a href="{escape(url("sign-out"))}" target="_self">Sign out</a>')
     try:
         import_module(f"pages.{entry.module}").render(*entry.arguments)
     except Refusal as refusal:
         note(str(refusal), "error")
+    if "study" in st.session_state:
+        _last_chosen[_browser()] = st.session_state["study"]
+
+
+def _browser() -> str:
+    return st.context.cookies.get(site().access.cookie, "")
+
+
+def storage_failure() -> None:
+    if failure := site().committer.failure:
+        note(f"Responses cannot be stored, and are waiting in browsers. {failure}", "error")
+
+
+def chosen_label(db: Database) -> str:
+    """The last choice, also from before a reload. At first, what is being served."""
+    labels = {stored.id: stored.label for stored in stored_studies(db)}
+    chosen = st.session_state.get("study", _last_chosen.get(_browser()))
+    if chosen in labels.values():
+        return str(chosen)
+    return labels[recruitments(db)[site().study.name].study]
 
 
 def pick_study() -> Study:
     """The study that the researcher has chosen. The choice follows them from page to page."""
     with site().store.reading() as db:
         ids = {stored.label: stored.id for stored in stored_studies(db)}
-        remembered = st.session_state.get("study", site().study.label)
         labels = list(ids)
         label = labels[0]
         if len(labels) > 1:
-            start = labels.index(remembered) if remembered in labels else 0
+            start = labels.index(chosen_label(db))
             says = "Versions are never pooled."
             label = st.selectbox("Study", labels, start, key="study picker", width=320, help=says)
         st.session_state["study"] = label

@@ -10,7 +10,7 @@ from analysis.lab.monitor import Snapshot, snapshot
 from experiment.errors import Refusal
 from experiment.study.design import Study
 from pages.lab.withdraw import withdraw
-from pages.researcher import note, pick_study
+from pages.researcher import note, pick_study, storage_failure
 from pages.server.site import site
 
 REFRESH_SECONDS = 4
@@ -60,13 +60,12 @@ def render() -> None:
 @st.fragment(run_every=REFRESH_SECONDS)
 def _live(study: Study) -> None:
     # A tick runs this function alone, outside the frame that would show a failure.
+    storage_failure()
     try:
         seen = site().worker.call(snapshot, site().store.path, study.id)
     except Refusal as refusal:
         note(str(refusal), "error")
         return
-    if failure := site().committer.failure:
-        note(f"Answers are not being stored just now. {failure}", "error")
     _headline(study, seen)
     views = {
         "Progress": _progress,

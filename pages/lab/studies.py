@@ -17,7 +17,7 @@ from pages.lab import recruit
 from pages.lab.draft import Draft
 from pages.lab.form import form
 from pages.lab.parts import file_link, read_upload, tab_link, tell_next, told
-from pages.researcher import note
+from pages.researcher import chosen_label, note
 from pages.server.site import site, url
 
 # Beside a long form, mistakes and the Save button should stay in sight.
@@ -72,13 +72,13 @@ def _stored() -> None:
 def _starting_point() -> Draft:
     with site().store.reading() as db:
         stored = {each.label: each.id for each in studies.stored_studies(db)}
+        current = chosen_label(db)
     about = {
         name: parse_keys(read_text(path)).get("description", "") for name, path in presets().items()
     }
     options = [*stored, *about]
     if st.session_state.get("start") not in options:
-        current = st.session_state.get("study", site().study.label)
-        st.session_state["start"] = current if current in stored else options[0]
+        st.session_state["start"] = current
     choice = st.selectbox(
         "Start from",
         options,

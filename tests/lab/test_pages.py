@@ -129,3 +129,8 @@ def test_a_frozen_study_is_changed_previewed_and_saved_as_a_new_version(research
     assert Visitor(server).post("resume")["title"] == "<i>New</i> *title*"
     lab.get_by_role("link", name="Next: recruit participants").click()
     sees(lab, "Places taken: 0")
+    lab.get_by_role("combobox", name="Study").click()
+    lab.get_by_role("option", name="test@1").click()
+    sees(lab, "Recruit to version 1 instead")
+    lab.reload()
+    sees(lab, "Recruit to version 1 instead")
