@@ -41,12 +41,18 @@ def open_study(db: Path, choice: str | None, *, write: bool) -> Iterator[tuple[S
     """What `--db` and `--study` name. Only a command that writes creates either."""
     with Store(db, create=write) as store:
         with store.writing() if write else store.reading() as connection:
+            before = stored_studies(connection)
             study = (use_study if write else find_study)(connection, choice)
             others = [
                 stored.label
                 for stored in stored_studies(connection)
                 if stored.name == study.name and stored.id != study.id
             ]
+        if any(stored.label == study.label and stored.id != study.id for stored in before):
+            warn(
+                f"{choice} replaces the stored {study.label}, which said something else and had "
+                "no real data. Its pilots and simulated people are set aside."
+            )
         if others:
             warn(f"Using {study.label}. Its data is kept apart from {', '.join(others)}.")
         yield store, study

@@ -30,7 +30,8 @@ def run_server(
         raise Refusal(f"--base-path {base_path!r} may hold only letters, digits and / . _ -")
     _check_free(host, port)
     # Opened here first, so that a bad file gets a refusal and not the server's traceback.
-    with open_study(db, study, write=True) as (_, chosen):
+    with open_study(db, study, write=True) as (store, chosen):
+        store.check()
         os.environ.update(
             YOKED_DB=str(db),
             YOKED_STUDY=chosen.label,

@@ -99,6 +99,12 @@ class Store:
             db.begin()
             yield db
 
+    def check(self) -> None:
+        """Reads the whole file, since damage otherwise shows only when a response meets it."""
+        with self.reading() as db:
+            if db.execute("pragma quick_check(1)").fetchone()[0] != "ok":
+                raise StorageFailure(f"{self._shown}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}.")
+
     def compact(self) -> None:
         """Rewrites the file, since pages that were rearranged can keep copies of deleted rows."""
         with self._lock, self._explained():

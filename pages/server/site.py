@@ -3,17 +3,18 @@
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
+from sqlite_utils import Database
 
 from experiment.participants.desk import Desk
-from experiment.participants.recruiting import recruit_to
+from experiment.participants.recruiting import cap_of, places_held, recruit_to, recruitments
 from experiment.store.database import Store, salt
-from experiment.store.studies import find_study, use_study
+from experiment.store.studies import find_study, load_study, use_study
 from experiment.study.design import Study
 from experiment.study.files import BUILT_IN
 from pages.server.access import Access, Throttle, password_file, researcher_password
@@ -60,20 +61,36 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     with Store(path) as store:
         with store.writing() as db:
             study = use_study(db, os.environ.get("YOKED_STUDY"))
+            cautions = list(_cautions(db, study))
             recruit_to(db, study)
             shown = find_study(db, BUILT_IN) if demo else study
             access = Access(researcher_password(path), salt(db))
         desk = Desk(study.name, pilots_only=demo)
         with closing(Committer(store, desk)) as committer, closing(Worker()) as worker:
             _running.append(Site(store, shown, desk, committer, worker, access))
-            print(_directions(path, study), flush=True)
+            print(_directions(path, study, cautions), flush=True)
             try:
                 yield
             finally:
                 _running.clear()
 
 
-def _directions(path: Path, study: Study) -> str:
+def _cautions(db: Database, study: Study) -> Iterator[str]:
+    """What is left from an earlier day, and would otherwise be found out by a participant."""
+    door = recruitments(db)[study.name]
+    if door.study != study.id:
+        before = load_study(db, door.study).label
+        yield f"The link led to {before} until now. The Recruit page can change that back."
+    cap = cap_of(door, study)
+    if door.state != "open":
+        yield f"The study is {door.state}, so nobody new can start. Open it on the Recruit page."
+    elif cap is not None and places_held(db, study).total() >= cap:
+        yield f"All {cap} places are taken. Raise the cap on the Recruit page."
+    if study.spec.recruiting.entry == "id":
+        yield "Participants need an id in their link. Get that link on the Recruit page."
+
+
+def _directions(path: Path, study: Study, cautions: list[str]) -> str:
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")
     name = socket.gethostname() if everywhere else f"[{host}]" if ":" in host else host
@@ -89,5 +106,6 @@ def _directions(path: Path, study: Study) -> str:
         f"  Shared computer:  {origin}{url('?station=1')}\n"
         f"  Researchers:      {origin}{url('researcher')}\n"
         f"  Password:         {password}\n\n"
-        "Press Ctrl+C to stop."
+        + "".join(f"{caution}\n\n" for caution in cautions)
+        + "Press Ctrl+C to stop."
     )

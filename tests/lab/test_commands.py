@@ -90,6 +90,14 @@ def test_a_new_version_is_announced_and_recruited_to_only_when_named(store):
     assert facts == [(1, True, "open", 1), (2, False, None, 0)]
 
 
+def test_making_a_database_or_replacing_a_study_is_announced():
+    Path("s.toml").write_text(study_text(), encoding="utf-8")
+    assert "There was no yoked.db" in run("study", "close", "--study", "s.toml").stderr
+    assert run("study", "close", "--study", "s.toml").stderr == ""
+    Path("s.toml").write_text(study_text(top="seed = 1"), encoding="utf-8")
+    assert "replaces the stored test@1" in run("study", "close", "--study", "s.toml").stderr
+
+
 def test_codes_are_made_added_and_listed(store):
     store_study(store, PUZZLES + '[recruiting]\nentry = "code"')
     first, second = run("codes", "make", "2").stdout.split()
@@ -98,7 +106,7 @@ def test_codes_are_made_added_and_listed(store):
     Path("c.csv").write_text("fine\n" + "x" * 201, encoding="utf-8")
     with pytest.raises(Refusal, match=r"c\.csv: code 2"):
         run("codes", "add", "c.csv")
-    Person(store, code=second)
+    Person(store, code=second.replace("-", ""))
     listed = run("codes", "list").stdout.split()
     assert listed == [first, "unused", second, "started", "007", "unused"]
 
@@ -113,7 +121,7 @@ def test_withdrawal_clears_the_file_and_later_backups(store):
         run("withdraw", own, "--study", "other")
     with pytest.raises(Refusal, match="No participant has the code"):
         run("withdraw", "second-id")
-    assert "Erased P0001 of test@1" in run("withdraw", own.lower()).stdout
+    assert "Erased P0001 of test@1" in run("withdraw", own.lower().replace("-", " ")).stdout
     assert "Erased P0002" in run("withdraw", "--id", "second-id", "--study", "test").stdout
     assert "Responses in it: 1." in run("backup", "copy.db").stdout
     store.close()

@@ -109,6 +109,19 @@ def test_a_damaged_file_is_named(store):
     assert "damaged" in yoked("compare", cwd=store.path.parent, succeeds=False).stderr
 
 
+def test_damage_that_opening_does_not_meet_is_found_by_a_check(store):
+    store.check()
+    with store.reading() as db:
+        [(page,)] = db.execute("select rootpage from sqlite_master where name = 'responses'")
+        [(size,)] = db.execute("pragma page_size")
+    store.close()
+    with store.path.open("rb+") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    with Store(store.path) as damaged, pytest.raises(StorageFailure, match="damaged"):
+        damaged.check()
+
+
 def test_reading_creates_no_database(tmp_path):
     with pytest.raises(Refusal, match="no such database"):
         Store(tmp_path / "typo.db", create=False)

@@ -173,11 +173,14 @@ def _door(db: Path, choice: str | None) -> Iterator[tuple[Database, Study]]:
     With no study named, none is made: "closed" must never be said of a new, empty database while
     the real one, in another folder, goes on recruiting.
     """
+    is_new = not db.exists()
     with open_study(db, choice, write=bool(choice)) as (store, chosen), store.writing() as writer:
         yield writer, chosen
         door = recruiting.recruitments(writer)[chosen.name]
         current = load_study(writer, door.study)
         held = recruiting.places_held(writer, current).total()
+    if is_new:
+        warn(f"There was no {db}, so this made one. For a study that is running, give its --db.")
     limit = recruiting.cap_of(door, current)
     typer.echo(
         f"{current.label} in {db} is {door.state}. Places taken: {held}"
