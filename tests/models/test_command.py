@@ -85,3 +85,5 @@ def test_a_baseline_runs_until_it_has_enough(lab, tmp_path):
     assert "Added 7 runs" in yoked("run", "--baseline", "oracle", cwd=tmp_path).stdout
     assert lab.rows("select kind, player, count(*) from sessions") == [("baseline", "oracle", 9)]
     assert "either --model" in yoked("run", cwd=tmp_path, succeeds=False).stderr
+    refused = yoked("run", "--baseline", "random", "--temperature", 0, cwd=tmp_path, succeeds=False)
+    assert "no conditions" in refused.stderr

@@ -73,6 +73,9 @@ def run(
     if model is None:
         if yoke or dry_run:
             raise Refusal("--yoke and --dry-run are for models. A baseline makes no calls.")
+        conditions = temperature, memory, reasoning_effort, extra_body, label
+        if prompt != "direct" or any(given is not None for given in conditions):
+            raise Refusal("A baseline has no conditions, such as a temperature. Leave them out.")
         return _run_baseline(db, study, baseline or "", runs)
     from yoked import running
 
