@@ -22,6 +22,7 @@ _STYLE = """<style>
 .yoked-note.error { background: #fbe9e7; color: #7f1d1d; }
 a.yoked-link { display: inline-block; padding: 0.4rem 0.9rem; border: 1px solid #1f5f8b;
   border-radius: 0.5rem; color: #1f5f8b; text-decoration: none; }
+a[href$='sign-out'] { color: #1f5f8b; text-decoration: none; }
 a.yoked-link:hover { background: #e8f1f8; }
 </style>"""
 
