@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from experiment.errors import Refusal
 from experiment.steps import Question, Step
@@ -135,7 +136,8 @@ class Escaip(Task[Problem, TaskSettings]):
         return super().pool(bank, seed)
 
     def minutes(self) -> float:
-        return 2.0
+        by_difficulty = {"easy": 1.5, "medium": 2.0, "hard": 2.5}  # half a minute an operation
+        return fmean(by_difficulty[level] for level in self.settings.difficulty)
 
     def methods(self) -> str:
         source = (

@@ -78,7 +78,8 @@ class RuleShift(Task[Scenario, RuleShiftSettings]):
         return methods(self.settings)
 
     def minutes(self) -> float:
-        trials = fmean(self.settings.phase1_length) + sum(PHASE_LENGTHS[1:])
+        phase_2 = PHASE_LENGTHS[1] / (2 if self.settings.stop_at_criterion else 1)
+        trials = fmean(self.settings.phase1_length) + phase_2 + PHASE_LENGTHS[2]
         return 0.6 + trials * (10 if self.settings.answering == "typed" else 8) / 60
 
     def pool(self, bank: Sequence[Scenario], seed: int) -> list[Scenario]:
