@@ -62,7 +62,19 @@ class Contrast:
     @cached_property
     def differences(self) -> dict[Side, Estimate]:
         models = (side for side in self.scores if not side.people)
-        return {side: clustered.difference(self.scores[side], self.people) for side in models}
+        return {
+            side: self._left_out(self.scope.people)
+            or self._left_out(side)
+            or clustered.difference(self.scores[side], self.people)
+            for side in models
+        }
+
+    def _left_out(self, side: Side | None) -> Estimate | None:
+        """Tells a group that exclusions emptied from one that never played."""
+        if side is None or side not in self.scope.all_flagged:
+            return None
+        who = "person" if side.people else "run"
+        return Estimate(None, note=f"Every {who} is flagged for exclusion, and left out here.")
 
     def groups(self, *, in_depth: bool = False) -> tuple[Group, ...]:
         groups = {side: self._group(side) for side in self.scores}
@@ -98,7 +110,8 @@ class Contrast:
     def _wording(self) -> sentences.Wording:
         scope = self.scope
         condition = f"condition {scope.condition}" if scope.condition else ""
-        where = [scope.task.title, scope.facet, condition, self.selection]
+        items = f"{' and '.join(scope.difficulties)} items only" if scope.difficulties else ""
+        where = [scope.task.title, scope.facet, condition, items, self.selection]
         return sentences.Wording(
             where=", ".join(filter(None, where)),
             measure=self.measure,
@@ -109,7 +122,7 @@ class Contrast:
 
     def _group(self, side: Side) -> Group:
         scores = self.scores[side]
-        mean = clustered.mean(scores)
+        mean = self._left_out(side) or clustered.mean(scores)
         note = _joined(mean.note, _about_runs(side, scores))
         interval = self._bounded(mean)
         group = Group(side.name, side.kind, scores.players, mean.items, mean.value, interval, note)

@@ -86,7 +86,7 @@ def build_report(
 
 def _selections(scope: Scope) -> tuple[Scope, Scope, Scope]:
     """The main result's scores, those of the other choice on exclusions, and first items alone."""
-    kept = scope.where("flagged", False)
+    kept = scope.without_flagged()
     main, other = (kept, scope) if scope.evidence.exclusions_applied else (scope, kept)
     return main, other, main.where("position", 1)
 

@@ -26,6 +26,10 @@ class Scope:
     item_ids: list[str]
     rows: Mapping[Side, Ints]
     """Which rows each group has here."""
+    difficulties: tuple[str, ...] = ()
+    """Those that the items were chosen by, if any."""
+    all_flagged: frozenset[Side] = frozenset()
+    """The groups that have no rows here because exclusions took them all."""
 
     @property
     def name(self) -> str:
@@ -39,6 +43,10 @@ class Scope:
         """The same groups, even any that this leaves with no scores."""
         values = self.columns[column]
         return replace(self, rows={s: rows[values[rows] == value] for s, rows in self.rows.items()})
+
+    def without_flagged(self) -> Self:
+        kept = self.where("flagged", False)
+        return replace(kept, all_flagged=frozenset(s for s in kept.rows if not len(kept.rows[s])))
 
     def values(self, side: Side, column: str) -> NDArray[Any]:
         return self.columns[column][self.rows[side]]
@@ -114,13 +122,14 @@ def scopes_of(
     frame = frame.assign(item=items, repeated=frame.duplicated(["unit", "item", "condition"]))
     numbers = ["session", "unit", "item", "position", "flagged", "repeated", *names]
     columns = {name: frame[name].to_numpy() for name in numbers}
+    ids, levels = list(item_ids), tuple(difficulties)
     for facet in ["", *sorted(set(frame["facet"].unique()) - {""})]:
         part = frame[frame["facet"] == facet] if facet else frame
         for condition in evidence.conditions:
             rows = _by_side(part[part["condition"] == condition])
             # Imports may have no condition. That is no reason to list an empty one for each task.
             if rows or not (facet or (len(evidence.conditions) > 1 and not condition)):
-                yield Scope(evidence, task, facet, condition, columns, list(item_ids), rows)
+                yield Scope(evidence, task, facet, condition, columns, ids, rows, levels)
 
 
 def _units(players: pd.DataFrame) -> pd.DataFrame:

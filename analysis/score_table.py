@@ -127,7 +127,9 @@ def _evidence(path: Path, items: pd.DataFrame, notes: tuple[str, ...]) -> Eviden
         outcomes.setdefault((task, item), {})[session] = (score == 1,)
     return Evidence(
         source=path.name,
-        tasks=tuple(Scored(task, task, (SCORE,)) for task in tasks),
+        tasks=tuple(
+            Scored(task, "the table" if task == UNNAMED_TASK else task, (SCORE,)) for task in tasks
+        ),
         players=items[["session", "player", "kind", "condition", "flagged"]].drop_duplicates(),
         items=items,
         outcomes=outcomes,

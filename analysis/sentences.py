@@ -1,6 +1,8 @@
 """Results in plain text: for a paper, and for somebody who is no statistician."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from analysis.results import PEOPLE, Comparison, Flagged, Group, Quoted
@@ -66,6 +68,15 @@ def flags(count: Flagged) -> str:
     return f"{count.group}: {count.flagged} of {count.players} flagged" + (
         f" ({reasons})" if reasons else ""
     )
+
+
+def by_sentence(notes: Iterable[tuple[str, str | None]]) -> dict[str, list[str]]:
+    """Each distinct sentence of some groups' notes, with the names of those that it is about."""
+    about: dict[str, dict[str, None]] = {}
+    for name, note in notes:
+        for sentence in re.split(r"(?<=\.) ", note) if note else ():
+            about.setdefault(sentence, {})[name] = None
+    return {sentence: list(names) for sentence, names in about.items()}
 
 
 def apa(found: Comparison, words: Wording) -> str:

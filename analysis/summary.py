@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from analysis.results import Comparison, MeasureResult, Report
-from analysis.sentences import flags, interval, level, number, p_value
+from analysis.sentences import by_sentence, flags, interval, level, number, p_value
 
 
 def summary(report: Report) -> str:
@@ -79,8 +79,10 @@ def _findings(result: MeasureResult) -> Iterator[str]:
     if any(group.kind not in ("model", "baseline") for group in result.groups):
         yield from (found.plain for found in result.comparisons)
     other = result.other_exclusions
-    if other and compared and any(count.flagged for count in result.exclusions):
-        yield f"{other.selection.capitalize()}: {'; '.join(map(_brief, other.comparisons))}."
+    flagged = any(count.flagged for count in result.exclusions)
+    if other and flagged and (compared or any(c.difference is not None for c in other.comparisons)):
+        briefs = "; ".join(map(_brief, other.comparisons))
+        yield f"{other.selection.capitalize()}, the differences are: {briefs}."
     kappas = result.error_consistency
     if kappas and kappas.human_human is not None:
         models = "".join(f"; with {name} {number(k)}" for name, k in kappas.human_model.items())
@@ -95,11 +97,7 @@ def _limits(result: MeasureResult) -> Iterator[str]:
     remarks += [
         (found.model, remark) for found in compared for remark in (found.note, found.caution)
     ]
-    names: dict[str, list[str]] = {}
-    for name, remark in dict.fromkeys(remarks):
-        if remark:
-            names.setdefault(remark, []).append(name)
-    return (f"{', '.join(who)}: {remark}" for remark, who in names.items())
+    return (f"{', '.join(who)}: {remark}" for remark, who in by_sentence(remarks).items())
 
 
 def _brief(found: Comparison) -> str:

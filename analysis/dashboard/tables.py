@@ -1,6 +1,5 @@
 """The report's results as tables and sentences."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from analysis.dashboard.blocks import Block, Cell, Finding, Heading, Line, Table, Text
@@ -8,7 +7,7 @@ from analysis.dashboard.lens import Lens
 from analysis.exclusions import REASONS
 from analysis.figures.results import facet_title, head_count
 from analysis.results import PEOPLE, Comparison, Flagged, Group, MeasureResult, Repeat
-from analysis.sentences import NOT_THERE, counted, interval, number, p_value
+from analysis.sentences import NOT_THERE, by_sentence, counted, interval, number, p_value
 from analysis.stats.scores import Interval
 
 
@@ -31,10 +30,7 @@ def percent(share: float | None, ci: Interval | None = None) -> str:
 
 def notes(lens: Lens, said: Iterable[tuple[str, str | None]]) -> list[Text]:
     """Each distinct sentence once, with the names of the groups that it is about."""
-    about: dict[str, dict[str, None]] = {}
-    for name, note in said:
-        for sentence in re.split(r"(?<=\.) ", note) if note else ():
-            about.setdefault(sentence, {})[lens.cast.label(name)] = None
+    about = by_sentence((lens.cast.label(name), note) for name, note in said)
     return [Text(f"{sentence} ({'; '.join(names)})") for sentence, names in about.items()]
 
 

@@ -10,7 +10,7 @@ from analysis.exclusions import REASONS
 from analysis.export.markup import Sheet
 from analysis.report import STANDING_IN
 from analysis.results import PEOPLE, Comparison, Group, MeasureResult, Repeat, Report
-from analysis.sentences import flags, interval, level, number, p_value
+from analysis.sentences import by_sentence, flags, interval, level, number, p_value
 from experiment.tasks import task_class
 
 _ABOUT = ["task", "measure", "condition", "primary", "simulated"]
@@ -182,12 +182,10 @@ def _row(group: Group, repeat: Repeat) -> list[str]:
 
 def _limits(parts: Sequence[tuple[MeasureResult, Repeat]]) -> Iterator[str]:
     """Each note or caution once, after the groups or facets that it applies to."""
-    names: dict[str, dict[str, None]] = {}
+    remarks: list[tuple[str, str | None]] = []
     for _, repeat in parts:
-        remarks = [(group.name, group.note) for group in repeat.groups]
+        remarks += [(group.name, group.note) for group in repeat.groups]
         remarks += [(c.model, remark) for c in repeat.comparisons for remark in (c.note, c.caution)]
-        for name, remark in remarks:
-            if remark:
-                names.setdefault(remark, {})[name] = None
+    names = by_sentence(remarks)
     where = " (in some rows)" if parts[1:] else ""
     return (f"For {', '.join(who)}{where}: {remark}" for remark, who in names.items())

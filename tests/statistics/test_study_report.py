@@ -133,6 +133,18 @@ def test_a_subset_of_items_is_exploratory(dataset):
     (result,) = build_report(dataset, only=["ruleshift:ral"], difficulties=["medium"]).measures
     medium = item_means(dataset, "kind == 'human' and difficulty == 'medium'")
     assert (result.primary, result.groups[0].mean) == (False, approx(medium.mean()))
+    assert result.comparisons[0].apa.startswith("In RuleShift, medium items only,")
+
+
+@pytest.mark.parametrize(("kind", "who"), [("human", "person"), ("model", "run")])
+def test_a_side_that_exclusions_empty_says_so_and_is_shown_the_other_way(dataset, kind, who):
+    strict = parse_study(STUDY.replace("rules = []", "apply = true"), None).spec
+    players = dataset.players.assign(flagged=dataset.players["kind"] == kind)
+    emptied = replace(dataset, study=replace(dataset.study, spec=strict), players=players)
+    said = summary(build_report(emptied, only=["ruleshift:ral"]))
+    assert f"stand-in cannot be compared with people. Every {who} is flagged" in said
+    gap = item_means(dataset, "kind == 'model'") - item_means(dataset, "kind == 'human'")
+    assert f"With flagged players, the differences are: stand-in {gap.mean():.2f}" in said
 
 
 def test_the_analyses_beside_the_main_one(report, dataset):
