@@ -4,15 +4,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from analysis.contrasts import ENOUGH_ITEMS, ENOUGH_PEOPLE
 from analysis.dashboard.blocks import Beside, Block, Chart, Heading, Line, Note, Table, Text
 from analysis.dashboard.lens import Lens, main_key
 from analysis.figures.cast import PEOPLE_COLOUR, Cast, Look
 from analysis.figures.lines import Axes, Point, Series, line_figure
 from analysis.figures.selection import Filter
 from analysis.stats.power import Assumptions, Design, Pilot, Power, power_curve
+from analysis.stats.thin import ENOUGH_RUNS
 
 PEOPLE = (4, 8, 12, 16, 24, 32, 48, 64, 96, 144)
 TARGET = 0.8
+TOO_SMALL = (
+    f"With fewer than {ENOUGH_RUNS} runs or {ENOUGH_ITEMS} items, the test can raise too many "
+    "false alarms, and they count as power here."
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,11 @@ def plan(assumed: Assumptions, design: Design, alpha: float, simulated: bool) ->
     figure = line_figure([series], axes, Cast(simulated=simulated), "band")
     figure.add_hline(TARGET, line={"dash": "dash", "width": 1, "color": "#56626d"})
     figure.update_layout(showlegend=False)
+    too_small = design.runs < ENOUGH_RUNS or design.items < ENOUGH_ITEMS
     return [
         Heading("Power", f"The share of 1,000 simulated studies in which p is below {alpha:.3g}."),
         Note(_verdict(known, assumed)),
+        *([Note(TOO_SMALL, "warning")] if too_small else []),
         Beside(
             [
                 [Chart.of(figure, "Power against the number of people")],
@@ -71,7 +79,9 @@ def _verdict(known: list[tuple[int, float]], assumed: Assumptions) -> str:
         return "With no true difference, this is the rate of false alarms and not power."
     for people, share in known:
         if share >= TARGET:
-            return f"Of the sizes tried, {people} people is the first with {TARGET:.0%} power."
+            first = f"Of the sizes tried, {people} people is the first with {TARGET:.0%} power."
+            least = f" Plan for at least {ENOUGH_PEOPLE}: the test is not calibrated for fewer."
+            return first + least * (people < ENOUGH_PEOPLE)
     people, share = known[-1]
     return (
         f"Even {people} people give only {share:.0%} power. Once the curve is flat, more items or "

@@ -10,6 +10,10 @@ from analysis.stats.clustered import difference, standard_error
 from analysis.stats.scores import Floats, Scores, on_shared_items
 
 SCORES_AT_ONCE = 500_000
+LONE_RUNS = (
+    "No two runs answered the same item, so the spreads between and within runs are unknown. "
+    "They are given as 0: put in your own, or pilot more runs."
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,8 @@ def from_pilot(model: Scores, people: Scores) -> Pilot:
     sampling = _sampling(model, run, run_noise) + _sampling(people, person, person_noise)
     item = max(float(by_item.var(ddof=1)) - sampling, 0)
     spreads = np.sqrt([person, person_noise, run, run_noise, item]).tolist()
-    return Pilot(Assumptions(estimate.value, *spreads))
+    note = None if model.per_item.max() > 1 else LONE_RUNS
+    return Pilot(Assumptions(estimate.value, *spreads), note)
 
 
 def _variances(scores: Scores) -> tuple[float, float]:

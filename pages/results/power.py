@@ -20,6 +20,7 @@ ABOUT = "How many people does it take to find a difference between them and a mo
 EXAMPLE = Assumptions(0.8, 0.5, 1.0, 0.25, 1.0, 0.3)
 # Beyond these, a simulation would keep the other results pages waiting.
 MOST_RUNS, MOST_ITEMS, MOST_EACH = 100, 200, 50
+_SCORED = "Count only items that get this score. A RuleShift scenario with no shift has no RAL."
 _FIELDS = {
     "difference": ("True difference", "The model's mean less the people's."),
     "person_sd": ("SD between people", "How far people's true means differ."),
@@ -35,7 +36,8 @@ def render() -> None:
     with frame.bar:
         titles = {name: task_class(name).title for name in frame.study.spec.tasks}
         task = choices.one("Task", titles, width=170)
-    start, family = _starting_point(frame, task)
+    condition = frame.condition()
+    start, family = _starting_point(frame, task, condition)
     about = (
         f"In the units of the measure: {task_class(task).measures[0].label}. "
         "A pilot's difference is uncertain, so plan for the smallest one that would matter."
@@ -46,15 +48,15 @@ def render() -> None:
     draw([Heading("Assumptions", about)])
     with st.form(f"plan:{frame.study.id}:{task}", border=False):
         assumed = _assumptions(start or EXAMPLE)
-        design, alpha = _design(frame, task, family)
+        design, alpha = _design(frame, task, condition, family)
         st.form_submit_button("Simulate", type="primary")
     with st.spinner("Simulating…"):
         simulated = bool(start) and frame.outline.simulated
         draw(site().worker.call(plan, assumed, design, alpha, simulated))
 
 
-def _starting_point(frame: Frame, task: str) -> tuple[Assumptions | None, int]:
-    found = frame.ask(pilots, Filter(frame.condition()), task)
+def _starting_point(frame: Frame, task: str, condition: str) -> tuple[Assumptions | None, int]:
+    found = frame.ask(pilots, Filter(condition), task)
     usable = {
         name: pilot.assumptions for name, pilot in found.by_model.items() if pilot.assumptions
     }
@@ -65,7 +67,10 @@ def _starting_point(frame: Frame, task: str) -> tuple[Assumptions | None, int]:
         return None, found.family_size
     sources = {name: f"Pilot data: {name}" for name in usable} | {"": "Stated assumptions"}
     with frame.bar:
-        return usable.get(choices.one("Start from", sources, width=340)), found.family_size
+        source = choices.one("Start from", sources, width=340)
+    if source and (caution := found.by_model[source].note):
+        note(caution, "warning")
+    return usable.get(source), found.family_size
 
 
 def _assumptions(start: Assumptions) -> Assumptions:
@@ -78,18 +83,20 @@ def _assumptions(start: Assumptions) -> Assumptions:
     return Assumptions(**given)
 
 
-def _design(frame: Frame, task: str, family: int) -> tuple[Design, float]:
+def _design(frame: Frame, task: str, condition: str, family: int) -> tuple[Design, float]:
     """The study's own design to begin with, and the level of the test."""
     study = frame.study
-    lists = [dealt.parts[task] for dealt in study.lists if dealt.condition == study.conditions[0]]
+    if condition not in study.conditions:  # Imports may have none.
+        condition = study.conditions[0]
+    lists = [dealt.parts[task] for dealt in study.lists if dealt.condition == condition]
     items, each = len({item for dealt in lists for item in dealt}), len(lists[0])
     runs = default_runs(study) // len(study.conditions)
     about = "The level is divided by this, which is Holm's correction at its strictest."
     with st.container(horizontal=True, width=640):
         design = Design(
             people=0,
-            items=_count("Items in the pool", items, MOST_ITEMS),
-            per_player=_count("Items per player", each, MOST_EACH),
+            items=_count("Items in the pool", items, MOST_ITEMS, _SCORED),
+            per_player=_count("Items per player", each, MOST_EACH, _SCORED),
             runs=_count("Model runs", runs, MOST_RUNS),
         )
         tests = _count("Tests in the family", family, 1000, about)

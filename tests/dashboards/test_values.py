@@ -146,3 +146,10 @@ def test_planned_power_is_a_t_tests_when_only_items_vary():
     expected = stats.nct.sf(stats.t.ppf(0.975, 8), 8, 3)
     assert trace(charts(blocks)[0], "power")["y"] == pytest.approx([expected] * 10, abs=0.05)
     assert "Even 144 people" in words(blocks)
+    assert "false alarms" not in words(blocks)
+
+
+def test_the_planner_warns_of_designs_too_small_for_the_test():
+    said = words(plan(Assumptions(20, 0, 0, 0, 0, 1), Design(0, 2, 4, 4), 0.05, False))
+    assert "Plan for at least 8" in said
+    assert "false alarms" in said

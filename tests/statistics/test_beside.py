@@ -131,3 +131,4 @@ def test_a_pilot_gives_back_the_spreads_that_made_it():
     model = random.normal(5, 1.5, 300) + random.normal(0, 1, (200, 300))
     found = from_pilot(runs(model), humans(people)).assumptions
     assert astuple(found) == approx((5, 2, 3, 0, 1, 1.5), abs=0.25)
+    assert "within runs are unknown" in from_pilot(runs(model[:1]), humans(people)).note
