@@ -7,6 +7,7 @@ import streamlit as st
 from analysis.export.downloads import preview
 from analysis.export.guide import CONTENTS, LEFT_OUT
 from pages.researcher import download_link, note, pick_study
+from pages.results.draw import title
 from pages.server.site import site
 
 _DOWNLOADS = {
@@ -22,7 +23,7 @@ _STYLE = """<style>
 
 
 def render() -> None:
-    st.title("Export")
+    title("Export")
     st.html(_STYLE)
     study = pick_study()
     st.write("Everything that a paper needs. `yoked export DIR` writes the same pack to a folder.")

@@ -121,9 +121,12 @@ def _answers(contents: Contents, sessions: Sequence[Session]) -> Iterator[str]:
             said = [
                 f"“{option}” ({counts[option]:,})" for option in asked.options if counts[option]
             ]
-            if silent := len(sessions) - counts.total():
-                said.append(f"none ({silent:,})")
-            yield f"To “{asked.text}” the answers were {listed(said)}."
+            silent = len(sessions) - counts.total()
+            if not said:
+                yield f"Nobody answered “{asked.text}”"
+                continue
+            unanswered = f"; {silent:,} did not answer" if silent else ""
+            yield f"To “{asked.text}” the answers were {listed(said)}{unanswered}."
 
 
 def _tally(counts: Counter[str]) -> str:

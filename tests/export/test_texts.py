@@ -51,7 +51,7 @@ def simulated(tmp_path_factory):
         "3 finished and 1 did not finish",
         "1 who left before answering",
         "1 person withdrew",
-        "“Do you study?” the answers were “Yes” (3) and none (1)",
+        "“Do you study?” the answers were “Yes” (3); 1 did not answer",
         "Simulated people (n = 1), made up by a program, are in no result",
         "2 lists (seed 42)",
         "There was no comprehension check",
