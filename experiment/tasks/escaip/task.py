@@ -152,7 +152,7 @@ class Escaip(Task[Problem, TaskSettings]):
         return (
             "In ESCAIP (Lichkovski, 2024), a puzzle defines symbols as strings of letters, "
             "demonstrates each of its operators, and asks for the value of a longer expression. "
-            f"Each player solved {self.settings.per_list}. {source} Unlike the original problems, "
+            f"Each player got {self.settings.per_list}. {source} Unlike the original problems, "
             "the instructions named the three possible operations (AB, BA, and reversed A then "
             "B), stated the order and worked an example, and a reminder of the operations and "
             f"the order stood beside each puzzle.{practice} No other feedback was given. People "

@@ -51,8 +51,9 @@ def _procedure(settings: RuleShiftSettings) -> list[str]:
         if settings.answering == "typed"
         else "Players chose among the values on the trial, listed in the same order for people "
         "and models, whereas the original has them type a word.",
-        f"People could {'' if settings.show_history else 'not '}reread the scenario's examples "
-        "and their earlier trials.",
+        "People could reread the scenario's examples and their earlier trials."
+        if settings.show_history
+        else "People could not reread the scenario's examples or their earlier trials.",
     ]
     if settings.no_shift:
         sentences.append(
