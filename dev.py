@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+IN_PARALLEL = ("--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def run(program: str, *arguments: str, cwd: Path | None = ROOT) -> None:
@@ -61,7 +62,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     install("requirements-dev.txt" if arguments[0] in ("test", "check") else "requirements.txt")
     if arguments[0] == "test":
-        run("python", "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
+        run("python", "-m", "pytest", *IN_PARALLEL, *arguments[1:])
     elif arguments[0] == "check":
         for check in CHECKS:
             run(*check)

@@ -63,3 +63,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for needed in {"browser", "real_model"}.intersection(item.fixturenames):
             item.add_marker(needed)
+    # The slow files start first, so that no worker is left to finish one alone.
+    slow = {item.path for item in items if "browser" in item.fixturenames}
+    slowest = {item.path for item in items if "real_model" in item.fixturenames}
+    items.sort(key=lambda item: (item.path not in slowest, item.path not in slow))
