@@ -43,16 +43,14 @@ def open_study(db: Path, choice: str | None, *, write: bool) -> Iterator[tuple[S
         with store.writing() if write else store.reading() as connection:
             before = stored_studies(connection)
             study = (use_study if write else find_study)(connection, choice)
-            others = [
-                stored.label
-                for stored in stored_studies(connection)
-                if stored.name == study.name and stored.id != study.id
-            ]
-        if any(stored.label == study.label and stored.id != study.id for stored in before):
+        versions = [
+            each.label for each in before if each.name == study.name and each.id != study.id
+        ]
+        if study.label in versions:
             warn(
                 f"{choice} replaces the stored {study.label}, which said something else and had "
                 "no real data. Its pilots and simulated people are set aside."
             )
-        if others:
+        if others := [label for label in versions if label != study.label]:
             warn(f"Using {study.label}. Its data is kept apart from {', '.join(others)}.")
         yield store, study
