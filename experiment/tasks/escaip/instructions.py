@@ -80,6 +80,10 @@ def practice(order: Order) -> Problem:
     )
 
 
+def is_practice(item: Problem) -> bool:
+    return item.id == PRACTICE_IDS[item.order]
+
+
 def practice_solution(item: Problem, reading: str | None) -> Step:
     given = f"You answered {reading}." if reading else "Your answer was not one string of letters."
     return notice(

@@ -97,12 +97,12 @@ class Escaip(Task[Problem, TaskSettings]):
             "operations": puzzle.demonstration_lines(),
             "target": f"{puzzle.target} = ?",
             "reminder": reminder,
-            "practice": item.id == instructions.PRACTICE_IDS[item.order],
+            "practice": instructions.is_practice(item),
         }
         return Step("puzzle", view, "\n\n".join([item.text, " ".join(reminder), HOW_TO_REPLY]))
 
     def ending(self, item: Problem, responses: Sequence[str]) -> Step | None:
-        if item.id != instructions.PRACTICE_IDS[item.order]:
+        if not instructions.is_practice(item):
             return None
         return instructions.practice_solution(item, read_answer(responses[0], item.puzzle))
 
