@@ -48,6 +48,7 @@ def compare(
     for note in report.notes:
         warn(f"Warning: {note}")
     if as_json:
+        # `print_json` would take half a second over a large report.
         typer.echo(to_json(report, indent=2, ensure_ascii=True, inf_nan_mode="null").decode())
     else:
         typer.echo(summary(report))
