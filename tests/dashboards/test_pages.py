@@ -96,6 +96,8 @@ def test_every_page_empty_and_then_full(server, page):
         expect(figure).to_contain_text(text, timeout=PATIENCE)
     expect(figure.locator(".shapelayer path")).to_have_count(3)  # people's line in each panel
     page.get_by_test_id("stCheckbox").get_by_text("Baselines").click()
+    # The old figure stays beside the new one until the page has run.
+    expect(figure.filter(has_text="random")).to_have_count(0, timeout=PATIENCE)
     expect(figure).not_to_contain_text("random", timeout=PATIENCE)
     visit(page, "Error consistency")
     shows(page, MODEL)
