@@ -106,7 +106,7 @@ def counted_sessions(db: Database, study: Study, *, pilots: bool = False) -> lis
     return sorted(sessions, key=lambda session: (session.kind, session.player, session.run))
 
 
-def played_items(db: Database, study: Study, session: Session) -> Iterator[Played]:
+def items_played(db: Database, study: Study, session: Session) -> Iterator[Played]:
     [(_, scores)] = scores_of(db, study, [session])
     by_item = {(score.task, score.item): score for score in scores}
     mark = marker_of(session)

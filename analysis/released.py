@@ -1,8 +1,11 @@
 """The first release's call forms, on top of today's code. Nothing else in Yoked calls them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import wraps
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache, wraps
 from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -10,17 +13,19 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 from sqlite_utils import Database
 
-from analysis.dataset import Dataset
+from analysis.dataset import Dataset, Played, _by_item
 from analysis.documents import latex, markdown
 from analysis.documents.blocks import Document, Line, Table, Text
 from analysis.documents.results import each_once, paper_tables, remarks
 from analysis.export.cells import Cell, cell
+from analysis.figures.looks import Looks
 from analysis.figures.selection import Filter, Selection
-from analysis.opened import OpenedStudy, kept_open
+from analysis.opened import DrawnTrials, OpenedStudy, kept_open
 from analysis.report.results import MeasureResult, Repeat, Report
-from experiment.store.changes import Stamp
+from experiment.session import condition_of, marker_of
+from experiment.store import changes
 from experiment.store.database import reading
-from experiment.store.sessions import find_sessions
+from experiment.store.sessions import Session, StoredResponse, find_sessions
 from experiment.study.design import Study
 from experiment.tasks import task_class
 
@@ -63,7 +68,7 @@ def also_by_dataset(figures: F) -> F:
     def on_parts(
         db: Database, dataset: Dataset, report: Report, trials: pd.DataFrame | None = None
     ) -> object:
-        opened = contents(db, dataset.study)
+        opened = Contents(db, dataset.study)
         opened.dataset, opened.report = dataset, report
         if trials is not None:
             opened.trials = trials
@@ -85,28 +90,113 @@ def _current(path: Path, study_id: int) -> OpenedStudy:
     return kept_open(path, study_id).refresh()
 
 
-def contents(db: Database, study: Study, main_only: bool = False) -> OpenedStudy:
-    """A study on a connection that the caller keeps open."""
-    opened = OpenedStudy(Path(), study.id, main_only=main_only)
-    opened.study, opened._db = study, db
+def _holding(path: Path, dataset: Dataset, looks: Looks) -> OpenedStudy:
+    opened = OpenedStudy(path, dataset.study.id, pilots=dataset.pilots)
+    opened.study, opened.dataset, opened.looks = dataset.study, dataset, looks
     return opened
 
 
-class Lens(Selection):
-    def __init__(self, path: Path, study_id: int, chosen: Filter) -> None:
-        super().__init__(_current(path, study_id), chosen)
+class Contents(OpenedStudy):
+    """A study on a connection that the caller keeps open."""
 
-    selection = property(lambda self: self)
-    snapshot = property(lambda self: self.opened)
+    def __init__(self, db: Database, study: Study, main_only: bool = False) -> None:
+        super().__init__(Path(), study.id, main_only=main_only)
+        self.study, self._db = study, db
+
+
+class OfDataset(Selection):
+    """What `Selection(dataset, cast, chosen)` makes. Its methods take either form."""
+
+    def __init__(self, dataset: Dataset, cast: Looks, chosen: Filter) -> None:
+        super().__init__(_holding(Path(), dataset, cast), chosen)
+
+    dataset = property(lambda self: self.opened.dataset)
     cast = property(lambda self: self.looks)
 
+    def _among(self, trials: pd.DataFrame, task: str, facet: str = "") -> pd.DataFrame:
+        holder = _holding(Path(), self.dataset, self.looks)
+        holder.drawn_trials = trials
+        return Selection(holder, self.chosen).trials(task, facet)
 
-def refresh(path: Path, study_id: int, *, force: bool = False) -> tuple[OpenedStudy, bool]:
-    return _current(path, study_id), False
+    def trials(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
+        given = isinstance(args[0] if args else kwargs.get("trials"), pd.DataFrame)
+        return self._among(*args, **kwargs) if given else super().trials(*args, **kwargs)
+
+    def results(self, *args: Any, **kwargs: Any) -> list[MeasureResult]:
+        given = isinstance(args[0] if args else kwargs.get("report"), Report)
+        return self.shown(*args, **kwargs) if given else super().results(*args, **kwargs)
 
 
-def stamp(path: Path, study_id: int) -> Stamp | None:
-    return _current(path, study_id).stamp
+class Lens(OfDataset):
+    def __init__(self, path: Path, study_id: int, chosen: Filter) -> None:
+        Selection.__init__(self, _current(path, study_id), chosen)
+
+    selection = property(lambda self: self)
+    snapshot = property(lambda self: current(self.opened.path, self.opened.id))
+
+
+@dataclass
+class Snapshot:
+    """Unlike an opened study, it keeps its scores when the database moves on."""
+
+    path: Path
+    dataset: Dataset
+    cast: Looks
+    stamp: changes.Stamp
+    taken: datetime
+    rests_until: float
+    held_trials: DrawnTrials | None
+    reports: dict[object, Report] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._opened = _holding(self.path, self.dataset, self.cast)
+        self._opened._drawn, self._opened._reports = self.held_trials, self.reports
+
+    players = property(lambda self: self._opened.players)
+
+    @property
+    def trials(self) -> pd.DataFrame:
+        frame, self.held_trials = self._opened.drawn_trials, self._opened._drawn
+        return frame
+
+    def report(self, only: tuple[str, ...], difficulties: tuple[str, ...], detail: bool) -> Report:
+        return self._opened.report_on(only, difficulties, detail)
+
+
+@lru_cache(maxsize=3)
+def _snapshot(opened: OpenedStudy, at: changes.Stamp) -> Snapshot:
+    return Snapshot(opened.path, opened.dataset, opened.looks, at, opened.checked, 0.0, None)
+
+
+def current(path: Path, study_id: int) -> Snapshot:
+    opened = kept_open(path, study_id)
+    snapshot = _snapshot(opened, opened.stamp or opened.refresh().stamp)
+    snapshot.taken = opened.checked
+    return snapshot
+
+
+def refresh(path: Path, study_id: int, *, force: bool = False) -> tuple[Snapshot, bool]:
+    _current(path, study_id)
+    return current(path, study_id), False
+
+
+def stamp(path: Path, study_id: int) -> changes.Stamp:
+    with reading(path) as db:
+        return changes.stamp(db, study_id)
+
+
+def played_items(
+    study: Study, session: Session, responses: Sequence[StoredResponse]
+) -> Iterator[Played]:
+    mark, begun = marker_of(session), Counter[str]()
+    for (name, item_id), given in _by_item(responses).items():
+        begun[name] += 1
+        item = study.item(name, item_id, session.list)
+        marked = [row._replace(response=mark(row.response)) for row in given]
+        task = study.task(name, condition_of(study, session))
+        yield Played(
+            name, item, begun[name], marked, task.score(item, [r.response for r in marked])
+        )
 
 
 def main_key(task: str) -> str:

@@ -12,9 +12,11 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from inspect import getmembers, isfunction, signature
+from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
+from typing import Any
 
 _PARTS = ("analysis", "app", "experiment", "pages")
 _HOME = Path(__file__).resolve().parent.parent
@@ -100,6 +102,12 @@ RENAMED = {
         "COMPREHENSION": "experiment.tasks.ruleshift.released:COMPREHENSION",
         "PRACTICE_OVER": "experiment.tasks.ruleshift.released:PRACTICE_OVER",
     },
+    "experiment.tasks.eleusis.vocabulary": {
+        "Phrase": "experiment.tasks.eleusis.released:Phrase",
+        "TOPICS": "experiment.tasks.eleusis.released:TOPICS",
+        "Topic": "experiment.tasks.eleusis.phrases:Topic",
+    },
+    "analysis.dataset": {"played_items": "analysis.released:played_items"},
     "analysis.dashboard.lens": {
         "Lens": "analysis.released:Lens",
         "NOTHING": "analysis.dashboard.tables:NOTHING",
@@ -109,10 +117,10 @@ RENAMED = {
         "LONGEST_REST": "analysis.released:LONGEST_REST",
         "QUICK_SECONDS": "analysis.released:QUICK_SECONDS",
         "REST": "analysis.released:REST",
-        "Snapshot": "analysis.opened:OpenedStudy",
+        "Snapshot": "analysis.released:Snapshot",
         "Stamp": "experiment.store.changes:Stamp",
         "Trials": "analysis.opened:DrawnTrials",
-        "current": "analysis.opened:kept_open",
+        "current": "analysis.released:current",
         "reading": "experiment.store.database:reading",
         "refresh": "analysis.released:refresh",
         "stamp": "analysis.released:stamp",
@@ -125,7 +133,7 @@ RENAMED = {
     "analysis.documents.blocks": {"Cards": "experiment.tasks.eleusis.results.cards:round_block"},
     "analysis.export.cells": {"rows": "analysis.released:rows"},
     "analysis.export.contents": {
-        "Contents": "analysis.released:contents",
+        "Contents": "analysis.released:Contents",
         "SIMULATED": "analysis.opened:SIMULATED",
     },
     "analysis.export.figures": {"write_stills": "analysis.export.figures:write_images"},
@@ -228,6 +236,20 @@ KEYWORDS = {
 }
 """Released names of arguments, by the module whose functions have them, and what each is now."""
 
+FIELDS = {
+    "analysis.documents.blocks": {"Section": {"paragraphs": "blocks"}},
+    "analysis.report.scopes": {"Scope": {"evidence": "score_set"}},
+    "experiment.tasks.eleusis.deck": {
+        "Card": {"color": "suit"},
+        "Deck": {"colors": "suits"},
+        "Mainline": {"colors": "suits"},
+    },
+    "experiment.tasks.eleusis.vocabulary": {"Part": {"clause": "template"}},
+    "pages.site": {"Site": {"desk": "experimenter"}},
+}
+"""The same for the fields of records, by module and class."""
+_ADAPTED = {*RENAMED, *KEYWORDS, *FIELDS}
+
 
 class _Alias(Loader):
     def __init__(self, target: str) -> None:
@@ -253,6 +275,8 @@ class _WithOldNames(SourceFileLoader):
         vars(module).setdefault("__getattr__", old_name)
         if short in KEYWORDS:
             _accept_old_keywords(module, KEYWORDS[short])
+        for name, fields in FIELDS.get(short, {}).items():
+            _accept_old_fields(getattr(module, name), fields)
 
 
 def _accept_old_keywords(module: ModuleType, keywords: Mapping[str, str]) -> None:
@@ -263,10 +287,25 @@ def _accept_old_keywords(module: ModuleType, keywords: Mapping[str, str]) -> Non
                 setattr(module, name, _renaming(function, renamed))
 
 
+def _accept_old_fields(record: Any, fields: Mapping[str, str]) -> None:
+    for old, new in fields.items():
+        if not hasattr(record, old):
+            setattr(record, old, property(attrgetter(new)))
+    if issubclass(record, tuple):
+        record.__new__ = staticmethod(_renaming(record.__new__, fields))
+        record._replace = _renaming(record._replace, fields)
+    else:
+        record.__init__ = _renaming(record.__init__, fields)
+
+
 def _renaming(function: Callable[..., object], renamed: Mapping[str, str]) -> Callable[..., object]:
     @wraps(function)
     def call(*args: object, **kwargs: object) -> object:
-        return function(*args, **{renamed.get(name, name): v for name, v in kwargs.items()})
+        # The old name wins, since `dataclasses.replace` adds the new one with the former value.
+        for old, new in renamed.items():
+            if old in kwargs:
+                kwargs[new] = kwargs.pop(old)
+        return function(*args, **kwargs)
 
     return call
 
@@ -277,7 +316,7 @@ class _Finder(MetaPathFinder):
     ) -> ModuleSpec | None:
         real = _real_name(name)
         short = name.removeprefix(PREFIX)
-        if real == name and (short in RENAMED or short in KEYWORDS) and not _is_a_labs(name, path):
+        if real == name and short in _ADAPTED and not _is_a_labs(name, path):
             spec = PathFinder.find_spec(name, path) or ModuleSpec(name, None)
             spec.loader = _WithOldNames(name, spec.origin or "")
             return spec

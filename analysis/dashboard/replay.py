@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from analysis.dashboard.pairs import PlayedItem, label
-from analysis.dataset import played_items
+from analysis.dataset import items_played
 from analysis.documents.blocks import Block, Folded, Heading, Line, Note, Table, Text
 from analysis.figures.selection import Filter, Selection
 from analysis.opened import OpenedStudy
@@ -30,7 +30,7 @@ def replay(
         found = [find_sessions(db, "id = ?", session)[0] for session in sessions]
         for session in found:
             task = study.task(chosen.task, condition_of(study, session))
-            for played in played_items(db, study, session):
+            for played in items_played(db, study, session):
                 if (played.task, played.item.id) == (chosen.task, chosen.item):
                     records.append(Record(label(session), session.kind, task, played, steps))
                     break

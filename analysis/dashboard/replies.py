@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.dashboard import tables
-from analysis.dataset import Played, played_items
+from analysis.dataset import Played, items_played
 from analysis.documents.blocks import Block, Cell, Folded, Heading, Line, Note, Table, Text
 from analysis.figures.selection import Filter, Selection
 from analysis.opened import OpenedStudy
@@ -116,7 +116,7 @@ def _played(
     study = opened.study
     with opened.reading() as db:
         for session in find_sessions(db, "id = ?", session_id):
-            for played in played_items(db, study, session):
+            for played in items_played(db, study, session):
                 if (played.task, played.item.id) == item:
                     yield study.task(played.task, condition_of(study, session)), played
 

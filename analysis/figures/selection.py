@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from pkgutil import resolve_name
+from typing import Self, TypeVar
 
 import pandas as pd
 
@@ -41,6 +42,10 @@ class Selection:
 
     opened: OpenedStudy
     chosen: Filter = Filter()
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        released = cls is Selection and len(args) + len(kwargs) == 3
+        return super().__new__(resolve_name("analysis.released:OfDataset") if released else cls)
 
     @property
     def study(self) -> Study:

@@ -39,13 +39,15 @@ ENOUGH_PEOPLE, ENOUGH_ITEMS = 8, 9
 class Adjusted(NamedTuple):
     p: float | None
     family_size: int
-    family: Sequence[float | None]
+    family: Sequence[float | None] = ()
     """Every p before the correction, with this test's at `place`."""
-    place: int
+    place: int = 0
 
     def instead(self, p: float | None) -> float | None:
-        """What the correction would have made of another p for this test."""
-        return holm([p, *self.family[: self.place], *self.family[self.place + 1 :]])[0]
+        """What the correction would have made of another p for this test. Where the family is
+        not given, the most that it could have."""
+        family = self.family or [1.0] * self.family_size
+        return holm([p, *family[: self.place], *family[self.place + 1 :]])[0]
 
 
 @dataclass(frozen=True, eq=False)

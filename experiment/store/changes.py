@@ -11,12 +11,17 @@ from experiment.store.scores import Moved
 class Stamp(NamedTuple):
     """Differs between two moments if anything that a result rests on does."""
 
-    erased: float
-    others: tuple[float | str | None, ...]
+    urgent: tuple[float, ...]
+    """Withdrawals, researchers' decisions and the first real person."""
+    routine: tuple[float | str | None, ...]
+
+    @property
+    def erased(self) -> float:
+        return self.urgent[0]
 
 
 def stamp(db: Database, study_id: int, *, pilots: bool = False) -> Stamp:
-    erased, *others = db.execute(
+    found = db.execute(
         """select total(status = 'withdrawn'),
             (select total(id) from decisions where session in
                 (select id from sessions where study = :study)),
@@ -31,7 +36,7 @@ def stamp(db: Database, study_id: int, *, pilots: bool = False) -> Stamp:
         from sessions s where study = :study and (not pilot or :pilots)""",
         {"study": study_id, "pilots": pilots},
     ).fetchone()
-    return Stamp(erased, tuple(others))
+    return Stamp(found[:3], found[3:])
 
 
 def logged_moves(db: Database, study_id: int, days: float) -> list[Moved]:

@@ -13,6 +13,8 @@ COLORS = {"R": "R", "B": "B", "H": "R", "D": "R", "C": "B", "S": "B"}
 """The colour of each suit. The small deck's two suits are just its colours."""
 PIPS = {"H": "♥", "D": "♦", "C": "♣", "S": "♠"}
 RANKS = dict(enumerate(["A", *map(str, range(2, 11)), "J", "Q", "K"], 1))
+_new = tuple.__new__
+"""Judging makes many cards and mainlines, and this is quicker than their constructors."""
 
 
 class Card(NamedTuple):
@@ -81,10 +83,10 @@ class Mainline(NamedTuple):
 
     @classmethod
     def of(cls, *cards: Card) -> "Mainline":
-        return cls([card.value for card in cards], [card.suit for card in cards])
+        return _new(cls, ([card.value for card in cards], [card.suit for card in cards]))
 
     def then(self, card: Card) -> "Mainline":
-        return Mainline([*self.values, card.value], [*self.suits, card.suit])
+        return _new(Mainline, ([*self.values, card.value], [*self.suits, card.suit]))
 
     @property
     def colors(self) -> list[str]:
@@ -92,11 +94,11 @@ class Mainline(NamedTuple):
 
     @property
     def cards(self) -> list[Card]:
-        return list(map(Card, self.suits, self.values))
+        return [_new(Card, each) for each in zip(self.suits, self.values, strict=True)]
 
     @property
     def last(self) -> Card:
-        return Card(self.suits[-1], self.values[-1])
+        return _new(Card, (self.suits[-1], self.values[-1]))
 
     def __str__(self) -> str:
         return " ".join(map(str, self.cards))

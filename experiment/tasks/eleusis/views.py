@@ -7,8 +7,9 @@ from experiment.language import cached_by_words, ntr, ptr, tr
 from experiment.steps import Step, notice
 from experiment.tasks.eleusis.deck import SMALL, Card, spell
 from experiment.tasks.eleusis.items import Secret
+from experiment.tasks.eleusis.phrases import TOPICS
 from experiment.tasks.eleusis.round import Event, Round
-from experiment.tasks.eleusis.vocabulary import TOPICS, for_builder, statement_of
+from experiment.tasks.eleusis.vocabulary import for_builder, statement_of
 from experiment.tasks.eleusis.wording import MOVES, OWN_WORDS, PREDICT
 
 _PLAY_SHARE = 0.75

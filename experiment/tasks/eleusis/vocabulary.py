@@ -12,9 +12,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from experiment.language import ENGLISH, NP_, cached_by_words, ptr, speaking
-from experiment.tasks.eleusis.phrases import TOPICS as TOPICS
-from experiment.tasks.eleusis.phrases import Phrase as Phrase
-from experiment.tasks.eleusis.phrases import Topic as Topic
+from experiment.tasks.eleusis import phrases
 
 
 def one_of(options: Sequence[str]) -> str:
@@ -54,7 +52,7 @@ class Part(NamedTuple):
         return ptr("clause", self.template, k=one_of(list(map(option_said, self.chosen))))
 
 
-def _part(phrase: Phrase, number: str) -> Part:
+def _part(phrase: phrases.Phrase, number: str) -> Part:
     reads_card = bool(re.search(r"\b(value|color)\b", phrase.expression))
     expression = phrase.expression.replace("K", number)
     return Part(expression, phrase.clause, phrase.load, reads_card, (number,))
@@ -62,7 +60,7 @@ def _part(phrase: Phrase, number: str) -> Part:
 
 PARTS = {
     part.expression: part
-    for topic in TOPICS
+    for topic in phrases.TOPICS
     for phrase in topic.phrases
     for part in [_part(phrase, str(number)) for number in phrase.numbers or (0,)]
 }

@@ -6,8 +6,9 @@ from experiment.language import N_, ntr, ptr, tr
 from experiment.steps import Question, Step
 from experiment.tasks.base import Difference
 from experiment.tasks.eleusis.deal import PREDICTIONS
+from experiment.tasks.eleusis.phrases import TOPICS, Phrase
 from experiment.tasks.eleusis.round import WRONG_STATEMENT_COST
-from experiment.tasks.eleusis.vocabulary import FORMS, PARTS, TOPICS, Phrase, one_of
+from experiment.tasks.eleusis.vocabulary import FORMS, PARTS, one_of
 from experiment.words import counted
 
 MOVES = N_("PLAY card, RULE: expression, or STOP")
