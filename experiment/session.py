@@ -162,7 +162,7 @@ class ActiveSession:
     def _record(self, db: Database, block: SessionBlock, response: StoredResponse) -> None:
         add_response(db, self.session.id, response)
         self._advance(response.block, response.response)
-        status: Status = "active"
+        status: Status | None = None
         if self.position is None:
             status = "stopped" if STOP in self.history else "finished"
             self.session = replace(self.session, status=status)

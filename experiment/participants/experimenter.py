@@ -180,7 +180,7 @@ class Experimenter:
             block = active.position.block.name
             gap_ms = gap.total_seconds() * 1000
             sessions.add_event(db, session.id, block, "resume", gap_ms, visit.device)
-            sessions.touch(db, session.id, "active")
+            sessions.touch(db, session.id)
         return self._show(db, active, recruiting.identity_of(db, session.id), visit) | words
 
     def _study(self, db: Database, study_id: int) -> Study:

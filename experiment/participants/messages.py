@@ -25,13 +25,13 @@ class Event(Part):
 class Visit(Part):
     token: str = Field(pattern=r"^[A-Za-z0-9_-]{22,64}$")
     """Made up by the browser before its first request, so that starting twice starts once."""
-    link: dict[Short, Short] = Field({}, max_length=40)
+    link: dict[Short, Short] = Field(default_factory=dict, max_length=40)
     """The parameters of the participant's link."""
     device: Literal["computer", "tablet", "phone"] | None = None
-    events: list[Event] = Field([], max_length=200)
+    events: list[Event] = Field(default_factory=list, max_length=200)
     consent: int | None = None
     """Which study's consent form was read, as its screen said."""
-    ticked: list[int] = Field([], max_length=100)
+    ticked: list[int] = Field(default_factory=list, max_length=100)
     """Which of its statements were ticked, counted from 0."""
     loaded: bool = False
     """True when the page has just been opened, and not merely looked at again."""

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -37,7 +37,13 @@ class StorageFailure(Refusal):
 
 def now(minutes_ago: float = 0) -> str:
     """The time as the database holds it: UTC, in a form that sorts as text."""
-    return (datetime.now(UTC) - timedelta(minutes=minutes_ago)).isoformat(timespec="milliseconds")
+    seconds, milliseconds = divmod(int((time.time() - 60 * minutes_ago) * 1000), 1000)
+    return f"{_second(seconds)}.{milliseconds:03}+00:00"
+
+
+@lru_cache(maxsize=1)
+def _second(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
 
 
 def salt(db: Database) -> str:

@@ -23,12 +23,12 @@ def lock_beside(path: Path, ending: str) -> BaseFileLock:
 
 def identities(path: Path) -> list[tuple[int, int] | None]:
     """What tells the database, its log and the log's index from other files of their names."""
-    return [identity(beside(path, ending)) for ending in ("", "-wal", "-shm")]
+    return [identity(f"{path}{ending}") for ending in ("", "-wal", "-shm")]
 
 
-def identity(path: Path) -> tuple[int, int] | None:
+def identity(path: Path | str) -> tuple[int, int] | None:
     try:
-        found = path.stat()
+        found = os.stat(path)  # noqa: PTH116  (Making a Path for each commit costs more.)
     except OSError:
         return None
     return found.st_dev, found.st_ino

@@ -123,11 +123,11 @@ def next_player(db: Database, study_id: int, prefix: str) -> str:
     return f"{prefix}{(highest or 0) + 1:04}"
 
 
-def touch(db: Database, session_id: int, status: Status) -> None:
-    """Notes that a session was heard from just now, and how it stands."""
-    db.execute(
-        "update sessions set status = ?, seen_at = ? where id = ?", [status, now(), session_id]
-    )
+def touch(db: Database, session_id: int, status: Status | None = None) -> None:
+    """Notes that a session was heard from just now, and how it stands if that has changed."""
+    db.execute("update sessions set seen_at = ? where id = ?", [now(), session_id])
+    if status:
+        db.execute("update sessions set status = ? where id = ?", [status, session_id])
 
 
 def add_response(db: Database, session_id: int, response: StoredResponse) -> None:

@@ -2,8 +2,10 @@ import os
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -152,3 +154,10 @@ def test_nothing_is_acknowledged_into_a_deleted_file(store):
     store.path.unlink()
     with pytest.raises(StorageFailure, match="deleted while in use"):
         put(store, "lost")
+
+
+def test_times_are_utc_to_the_millisecond(monkeypatch):
+    clock = SimpleNamespace(time=lambda: 1e9 + 0.0625, gmtime=time.gmtime, strftime=time.strftime)
+    monkeypatch.setattr(database, "time", clock)
+    assert database.now() == "2001-09-09T01:46:40.062+00:00"
+    assert database.now(minutes_ago=107) == "2001-09-08T23:59:40.062+00:00"

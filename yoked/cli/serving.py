@@ -61,6 +61,7 @@ def run_server(
         port=port,
         log_level="warning",
         access_log=False,
+        server_header=False,
         timeout_keep_alive=120,  # A participant who is thinking keeps their connection.
         timeout_graceful_shutdown=5,
         ws_max_size=MAX_SOCKET_MESSAGE_BYTES,

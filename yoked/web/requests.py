@@ -3,7 +3,7 @@
 from ipaddress import IPv6Address, ip_network
 
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 
 MAX_BODY_BYTES = 64 * 1024
 NO_STORE = {"Cache-Control": "no-store"}
@@ -12,14 +12,13 @@ NO_STORE = {"Cache-Control": "no-store"}
 async def limited_body(request: Request) -> bytes:
     """The body, refused as soon as it passes the limit."""
     body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most.")
-    except ClientDisconnect as error:
-        raise HTTPException(400, "The request was cut off.") from error
-    return body
+    while (message := await request.receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most.")
+        if not message.get("more_body"):
+            return body
+    raise HTTPException(400, "The request was cut off.")
 
 
 def address(request: Request) -> str:

@@ -54,6 +54,9 @@ _HISTORY = any_of(r"(?:main|side)line(?: is| cards)?$|played|so far|were|was|all
 @remembered
 def read_marks(reply: str) -> int | None:
     """The mask of the cards that a reply lists; None unless it gives exactly one whole list."""
+    names = reply.split(" ")
+    if SMALL.named.keys() >= set(names):  # As the screen sends them, which needs no grammar.
+        return SMALL.mask(SMALL.named[name] for name in names)
     return read(reply, _Lists())
 
 
