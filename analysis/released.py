@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, make_dataclass
 from datetime import datetime
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -99,6 +99,8 @@ def _holding(path: Path, dataset: Dataset, looks: Looks) -> OpenedStudy:
 class Contents(OpenedStudy):
     """A study on a connection that the caller keeps open."""
 
+    main_only: bool
+
     def __init__(self, db: Database, study: Study, main_only: bool = False) -> None:
         super().__init__(Path(), study.id, main_only=main_only)
         self.study, self._db = study, db
@@ -110,6 +112,11 @@ class OfDataset(Selection):
     def __init__(self, dataset: Dataset, cast: Looks, chosen: Filter) -> None:
         super().__init__(_holding(Path(), dataset, cast), chosen)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OfDataset, (self.dataset, self.cast, self.chosen)
+
+    _released: Any = make_dataclass("Selection", ["dataset", "cast", "chosen"])
+    __dataclass_fields__ = _released.__dataclass_fields__  # For `dataclasses.replace`.
     dataset = property(lambda self: self.opened.dataset)
     cast = property(lambda self: self.looks)
 
@@ -131,7 +138,10 @@ class Lens(OfDataset):
     def __init__(self, path: Path, study_id: int, chosen: Filter) -> None:
         Selection.__init__(self, _current(path, study_id), chosen)
 
-    selection = property(lambda self: self)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lens, (self.opened.path, self.opened.id, self.chosen)
+
+    selection = cached_property(lambda self: OfDataset(self.dataset, self.cast, self.chosen))
     snapshot = property(lambda self: current(self.opened.path, self.opened.id))
 
 
@@ -207,9 +217,12 @@ def facet_label(result: MeasureResult) -> str:
     return result.facet_label
 
 
-def sheet(title: str, header: list[str], rows: list[list[str]], notes: list[str]) -> Table:
-    lines = [Line(row, "plain" if row[1:] else "section") for row in rows]
-    return Table(header, lines, title=title, notes=notes)
+class Sheet(Table):
+    def __init__(
+        self, title: str, header: Sequence[str], rows: Sequence[Sequence[str]], notes: Sequence[str]
+    ) -> None:
+        lines = [Line(row, "plain" if row[1:] else "section") for row in rows]
+        super().__init__(header, lines, title=title, notes=notes)
 
 
 def as_latex(title: str, notes: Sequence[str], sheets: Sequence[Table]) -> str:

@@ -23,10 +23,18 @@ _HOME = Path(__file__).resolve().parent.parent
 PREFIX = __name__.removesuffix("experiment.aliases")
 """`yoked.` where it is installed, and nothing in a checkout."""
 
-_TASKS = ("eleusis", "escaip", "ruleshift")
+TABS = {
+    "eleusis": {"families": "Rule families", "replay": "Replay"},
+    "escaip": {"lengths": "Length and order errors"},
+    "ruleshift": {
+        "adaptation": "Adaptation",
+        "around_the_shift": "Around the shift",
+        "what_they_said": "What they said",
+    },
+}
+"""The titles of the released tabs, by task and function."""
+
 MOVED = {
-    **{f"analysis.dashboard.{task}": "analysis.released_views" for task in _TASKS},
-    **{f"pages.results.{task}": "pages.results.released" for task in _TASKS},
     "analysis.figures.shift": "experiment.tasks.ruleshift.results.figures",
     "analysis.results": "analysis.report.results",
     "analysis.contrasts": "analysis.report.contrasts",
@@ -91,6 +99,19 @@ MOVED = {
 """Released modules, and where each is now."""
 
 RENAMED = {
+    **{
+        f"pages.results.{task}": {
+            name: f"pages.results.released:MODULES.{task}.{name}" for name in ("TABS", *tabs)
+        }
+        for task, tabs in TABS.items()
+    },
+    **{
+        f"analysis.dashboard.{task}": {
+            name: f"analysis.released_views:MODULES.{task}.{name}" for name in ("TASK", *tabs)
+        }
+        | {name: f"analysis.views.answers:{name}" for name in ("MOST_QUOTES", "LONGEST_QUOTE")}
+        for task, tabs in TABS.items()
+    },
     "experiment.tasks.ruleshift.lexicon": {
         "features": "experiment.tasks.ruleshift.released:features",
         "nouns": "experiment.tasks.ruleshift.released:nouns",
@@ -130,7 +151,7 @@ RENAMED = {
         "estimate": "analysis.report.sentences:estimate",
         "result_notes": "analysis.released:result_notes",
     },
-    "analysis.documents.blocks": {"Cards": "experiment.tasks.eleusis.results.cards:round_block"},
+    "analysis.documents.blocks": {"Cards": "experiment.tasks.eleusis.results.cards:Cards"},
     "analysis.export.cells": {"rows": "analysis.released:rows"},
     "analysis.export.contents": {
         "Contents": "analysis.released:Contents",
@@ -138,7 +159,7 @@ RENAMED = {
     },
     "analysis.export.figures": {"write_stills": "analysis.export.figures:write_images"},
     "analysis.export.markup": {
-        "Sheet": "analysis.released:sheet",
+        "Sheet": "analysis.released:Sheet",
         "as_latex": "analysis.released:as_latex",
         "as_markdown": "analysis.released:as_markdown",
         "latex": "analysis.documents.latex:escape",
@@ -178,6 +199,7 @@ RENAMED = {
     "experiment.files.tables": {"Table": "experiment.files.tables:FileTable"},
     "experiment.importers.planning": {"Plan": "experiment.importers.planning:ImportedRun"},
     "experiment.importers.snapshots": {"snapshot": "experiment.released:snapshot"},
+    "experiment.importers.storing": {"store_plans": "experiment.released:store_plans"},
     "experiment.importers.tables": {"Cells": "experiment.released:Cells"},
     "experiment.participants.experimenter": {
         "Desk": "experiment.participants.experimenter:Experimenter",
@@ -187,6 +209,7 @@ RENAMED = {
     "experiment.players.jobs.plans": {
         "CHARACTERS_PER_TOKEN": "experiment.store.exchanges:CHARACTERS_PER_TOKEN",
         "TOKENS_PER_MESSAGE": "experiment.released:TOKENS_PER_MESSAGE",
+        "counted": "experiment.released:counted",
     },
     "experiment.protocol": {"Block": "experiment.protocol:SessionBlock"},
     "experiment.session": {"Sitting": "experiment.session:ActiveSession"},
@@ -194,7 +217,10 @@ RENAMED = {
         "read_marks": "experiment.tasks.eleusis.predictions:read_marks"
     },
     "experiment.tasks.escaip.task": {"HOW_TO_REPLY": "experiment.released:HOW_TO_REPLY"},
-    "analysis.dashboard.replay": {"LONGEST_REPLY": "analysis.views.records:LONGEST_REPLY"},
+    "analysis.dashboard.replay": {
+        "LONGEST_REPLY": "analysis.views.records:LONGEST_REPLY",
+        "Record": "analysis.released_views:Record",
+    },
     "experiment.tasks.ruleshift.results.figures": {
         name: f"analysis.figures.curves:{name}" for name in ("MOST_BANDS", "SHADING")
     },
@@ -268,7 +294,9 @@ class _WithOldNames(SourceFileLoader):
         def old_name(name: str) -> object:
             if name not in renamed:
                 raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
-            return resolve_name(renamed[name])
+            # The wheel's build rewrites only those that are written out in full.
+            now = renamed[name]
+            return resolve_name(now if now.startswith("yoked.") else PREFIX + now)
 
         if self.path:
             super().exec_module(module)

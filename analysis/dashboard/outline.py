@@ -1,6 +1,6 @@
 """What a page asks first: how fresh the data are, and what there is to choose from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from analysis.opened import OpenedStudy
 from analysis.released import also_by_path
@@ -15,19 +15,21 @@ _DIFFICULTIES = ("easy", "medium", "hard")
 class Outline:
     stamp: Stamp | None
     taken: str
-    moved: list[str]
-    """What a changed scorer has moved lately."""
+    behind: bool
+    """Always false: a page no longer waits before it shows new responses."""
     simulated: bool
     head_count: str
     conditions: tuple[str, ...]
     tasks: tuple[str, ...]
     """Those in which somebody has finished an item."""
-    facets: dict[str, list[str]]
-    """Those of each of the `tasks` in which somebody has."""
     difficulties: tuple[str, ...]
     models: dict[str, str]
     """Each model's label, by its group's name."""
     has_baselines: bool
+    facets: dict[str, list[str]] = field(default_factory=dict)
+    """Those of each of the `tasks` in which somebody has finished one."""
+    moved: list[str] = field(default_factory=list)
+    """What a changed scorer has moved lately."""
 
 
 @also_by_path
@@ -55,6 +57,7 @@ def outline(opened: OpenedStudy, force: bool = False) -> Outline:
     return Outline(
         stamp=opened.stamp,
         taken=f"{opened.checked:%H:%M:%S %Z}",
+        behind=False,
         moved=opened.moved,
         simulated=opened.looks.simulated,
         head_count=", ".join(counts),

@@ -9,7 +9,8 @@ from analysis.figures.selection import Filter, Selection
 from analysis.opened import OpenedStudy
 from analysis.released import also_by_session
 from analysis.views.base import views_of
-from analysis.views.records import Record, without_code
+from analysis.views.records import Record as PlayedRecord
+from analysis.views.records import without_code
 from experiment.session import condition_of
 from experiment.store.sessions import find_sessions
 
@@ -32,7 +33,7 @@ def replay(
             task = study.task(chosen.task, condition_of(study, session))
             for played in items_played(db, study, session):
                 if (played.task, played.item.id) == (chosen.task, chosen.item):
-                    records.append(Record(label(session), session.kind, task, played, steps))
+                    records.append(PlayedRecord(label(session), session.kind, task, played, steps))
                     break
             else:
                 blocks.append(Note(f"{label(session)} has not played this item."))
@@ -47,8 +48,8 @@ def replay(
     return [*blocks, Heading("Measures on this item"), _measures(records)]
 
 
-def _measures(records: Sequence[Record]) -> Table:
-    def shown(record: Record, name: str) -> str:
+def _measures(records: Sequence[PlayedRecord]) -> Table:
+    def shown(record: PlayedRecord, name: str) -> str:
         measures = record.played.score.measures
         if measures is None:
             return "unfinished"

@@ -83,6 +83,10 @@ class Table:
     notes: Sequence[str] = ()
 
     @property
+    def rows(self) -> list[list[str]]:
+        return [line.texts for line in self.lines]
+
+    @property
     def width(self) -> int:
         return len(self.header or self.lines[0].cells)
 
@@ -127,6 +131,22 @@ class Section:
 
     title: str
     blocks: Sequence["Block"]
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """Its prose and the entries of its lists, with those of the sections in it."""
+        found: list[str] = []
+        for block in self.blocks:
+            match block:
+                case Section(paragraphs=texts) | Listing(texts):
+                    found += texts
+                case str(text) | Text(text):
+                    found.append(text)
+        return found
+
+    def __iter__(self) -> Iterator[object]:
+        """It was released as a pair."""
+        return iter((self.title, self.paragraphs))
 
 
 @dataclass(frozen=True)

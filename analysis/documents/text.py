@@ -34,7 +34,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 
 def _aligned(table: Table) -> Iterator[str]:
     """Names to the left, and numbers to the right. Nothing is cut short."""
-    rows = [row for row in [table.header, *(line.texts for line in table.lines)] if row]
+    rows = [row for row in [table.header, *table.rows] if row]
     full = [row for row in rows if len(row) > 1]
     widths = [max(map(cell_len, column)) for column in zip(*full, strict=True)]
     for row in rows:

@@ -1,7 +1,7 @@
 """Who is where in a study, just now. Called every few seconds, in a process that lives on."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -39,8 +39,6 @@ class Monitor:
     pilots: pd.DataFrame
     balance: pd.DataFrame
     """By `condition` and `list`, how many real participants are in each of `STATES`."""
-    held: Counter[int]
-    """By list, the places that count when a newcomer is dealt one."""
     others: dict[str, int]
     """Sessions that are in neither table: `simulated`, `model`, `baseline` and `imported`."""
     elsewhere: dict[str, int]
@@ -48,6 +46,8 @@ class Monitor:
     recruiting: str | None
     """`open`, `full`, `paused` or `closed`; None if the link leads to another version."""
     cap: int | None
+    held: Counter[int] = field(default_factory=Counter)
+    """By list, the places that count when a newcomer is dealt one."""
 
 
 @also_by_path

@@ -24,7 +24,7 @@ from experiment.importers.sites.opening import (
 )
 from experiment.importers.sources import Found, find_sources, read_sources
 from experiment.importers.staging import MAX_RUNS
-from experiment.importers.storing import store_plans
+from experiment.importers.storing import store_runs
 from experiment.importers.summary import Summary, summarise
 from experiment.importers.tables import check_options
 from experiment.scoring import update_scores
@@ -71,7 +71,7 @@ def import_files(
     if dry_run or not plans:
         return summary
     with Store(database) as store:
-        study, import_id = store_plans(store, plans, catalogue)
+        study, import_id = store_runs(store, plans, catalogue)
         with store.reading() as db:
             study = load_study(db, study.id)  # With the items that came along.
         update_scores(store, study)
@@ -130,7 +130,7 @@ def _check(
         new = [merge.run for merge in merges if merge.session is None]
         refuse_all(list(merged_already(db, study.id, new)), "They would be counted twice.")
     plans = plan_runs(merges, catalogue, batch, options)
-    return summarise(study.label, batch, merges, plans), catalogue, plans
+    return summarise(study.label, False, batch, merges, plans), catalogue, plans
 
 
 def _study(db: Database, choice: str | None, sources: Sequence[Found]) -> Study:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sqlite_utils import Database
+
 from experiment.errors import Refusal
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.history import import_id, with_import
@@ -18,7 +20,7 @@ from experiment.store.studies import keep_items, save_study, stored_as
 from experiment.study.design import Study
 
 
-def store_plans(
+def store_runs(
     store: Store, plans: Sequence[ImportedRun], catalogue: Catalogue
 ) -> tuple[Study, str]:
     """Stores all of them or none. Returns the study as it is stored, and the import's id."""
@@ -29,12 +31,7 @@ def store_plans(
         with store.reading() as db:
             home = home_site(db)
             study = study if study.id else stored_as(db, study) or study
-            merges = merge_runs(db, study, [plan.merge.run for plan in plans])
-        if merges != [plan.merge for plan in plans]:
-            raise Refusal(
-                "Another import stored some of these players in the meantime. Nothing was "
-                "imported. Try again."
-            )
+            refuse_if_stale(db, study, plans)
         at = now()
         with staging(store) as stage:
             for plan in plans:
@@ -46,6 +43,15 @@ def store_plans(
                 keep_items(db, study.id, task, [item])
             stage.publish(db, study.id)
     return study, import_id(study.id, at)
+
+
+def refuse_if_stale(db: Database, study: Study, plans: Sequence[ImportedRun]) -> None:
+    merges = [plan.merge for plan in plans]
+    if merges != merge_runs(db, study, [merge.run for merge in merges]):
+        raise Refusal(
+            "Another import stored some of these players in the meantime. Nothing was "
+            "imported. Try again."
+        )
 
 
 def _session(plan: ImportedRun, kept: int, at: str, home: str) -> Session:

@@ -131,13 +131,13 @@ def _n(count: int, noun: str) -> str:
 
 
 def summarise(
-    study: str, batch: Batch, merges: Sequence[Merge], plans: Sequence[ImportedRun]
+    study: str, stored: bool, batch: Batch, merges: Sequence[Merge], plans: Sequence[ImportedRun]
 ) -> Summary:
     players = _players(merges)
     touched = [(plan.scores[key], new) for plan in plans for key, new in plan.merge.new.items()]
     return Summary(
         study=study,
-        stored=False,
+        stored=stored,
         added=sum(player.added for player in players),
         already_stored=sum(player.already_stored for player in players),
         unreadable=sum(score.trials[n - 1].reading is None for score, new in touched for n in new),

@@ -6,10 +6,11 @@ from pydantic_core import from_json
 from sqlite_utils import Database
 
 from experiment.protocol import DEBRIEF, STOP, Protocol, SessionBlock, protocol_for
+from experiment.scoring import scores_of
 from experiment.session import marker_of
 from experiment.signs import ClockCheck
 from experiment.store.scores import stored_scores
-from experiment.store.sessions import find_sessions
+from experiment.store.sessions import find_sessions, item_block
 from experiment.study.design import Study
 
 _PLACES = {
@@ -34,15 +35,15 @@ class Tally:
     timed: int = 0
     fast: int = 0
     failed_check: bool = False
-    inattentive: bool = False
     stopped: bool = False
     place: str = ""
     progress: float = 0.0
-    learned: dict[tuple[str, str], dict[str, object]] = field(default_factory=dict)
-    """By task and item, a row of the item frame with the task's learning check."""
-    clock: ClockCheck = field(default_factory=ClockCheck)
+    learned: dict[str, dict[str, object]] = field(default_factory=dict)
+    """By block, a row of the item frame with the task's learning check."""
     _history: dict[str, list[str]] = field(default_factory=dict)
     _latest: str | None = None
+    inattentive: bool = False
+    clock: ClockCheck = field(default_factory=ClockCheck)
 
     @property
     def protocol(self) -> Protocol:
@@ -67,9 +68,13 @@ class Tally:
         self.stopped = STOP in self._history
         touched = {row[0] for row in rows}
         found = self.protocol.next(self._history, self._latest)
+        # Nothing is stored of a pilot's scores, or of an older file's until it is scored again.
+        scores = list(stored_scores(db, session, trials=False))
+        if not scores:
+            [(_, scores)] = scores_of(db, self.study, [stored], trials=False)
         self.learned = {
-            (score.task, score.item): {"task": score.task, check: measures.get(check)}
-            for score in stored_scores(db, session, trials=False)
+            item_block(score.task, score.item): {"task": score.task, check: measures.get(check)}
+            for score in scores
             if (check := self.study.task_class(score.task).learning_check)
             and (measures := from_json(score.measures))
         }

@@ -16,6 +16,6 @@ def render() -> None:
     task = frame.task()
     with frame.bar:
         measure = frame.measure(task)
-        by = choices.one("By", frame.ask(views.choices, task), width=230)
+        by = choices.one("By", frame.read(views.choices, task), width=230)
         chosen = Filter(models=choices.some("Models", frame.outline.models, width=200))
     draw(frame.select(views.contrasts, chosen, f"{task}:{measure.name}", by))

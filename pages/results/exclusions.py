@@ -16,7 +16,7 @@ LONGEST_REASON = 500
 
 def render() -> None:
     frame = begin("Exclusions", "Rules and decisions flag a player. They never delete anything.")
-    found = frame.ask(exclusions)
+    found = frame.read(exclusions)
     if not found.players:
         note(f"Nobody has taken part in this study yet.\n{WHAT_NEXT}")
     draw(found.summary)

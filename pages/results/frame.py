@@ -71,7 +71,7 @@ class Frame:
         labels = {name: measure.label for name, measure in measures.items()}
         return measures[choices.one("Measure", labels, name=f"measure:{task}", width=270)]
 
-    def ask(
+    def read(
         self, view: Callable[Concatenate[OpenedStudy, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Runs one of `analysis.dashboard`'s functions on this study, in the worker."""
@@ -89,6 +89,17 @@ class Frame:
         return site().worker.call(
             view, Selection(_opened(self.study, self.pilots), chosen), *args, **kwargs
         )
+
+    def ask(self, view: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+        """The first release's form, for a view that takes the database's path and a study's id."""
+        self.stop_if_pilots()
+        return site().worker.call(view, site().store.path, self.study.id, *args, **kwargs)
+
+    def stop_if_pilots(self) -> None:
+        """Code that reads the database for itself would show participants as pilots."""
+        if self.pilots:
+            note("This view cannot show pilots. Turn off “Pilots only” to see it.")
+            st.stop()
 
     def is_empty(self, task: str | None = None) -> bool:
         """Whether there is nothing to show, in which case the page now says what to do."""

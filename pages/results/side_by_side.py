@@ -17,7 +17,7 @@ ALONE = "No model shown here has played this list yet. Start one on the Run mode
 def render() -> None:
     frame = begin("Side by side", ABOUT)
     chosen = frame.filters()
-    if others := frame.ask(pairs.piloted_elsewhere):
+    if others := frame.read(pairs.piloted_elsewhere):
         note(f"Pilots have played {', '.join(others)}. Choose that study to see their trials.")
     pair(frame, chosen)
 
@@ -25,18 +25,18 @@ def render() -> None:
 def pair(frame: Frame, chosen: Filter, task: str = "") -> None:
     """The pickers and the replay, over all tasks or one."""
     first = "Participant"
-    if not (people := frame.ask(pairs.participants, task, chosen.condition)):
-        first, people = "Model run", frame.ask(pairs.model_runs, task, chosen.condition)
+    if not (people := frame.read(pairs.participants, task, chosen.condition)):
+        first, people = "Model run", frame.read(pairs.model_runs, task, chosen.condition)
         meanwhile = "Until then, a model can be set beside another." if people else WHAT_NEXT
         note(f"No participant has answered a trial here yet. A pilot would do.\n{meanwhile}")
         if not people:
             return
     with st.container(horizontal=True):
         person = choices.one(first, people, width=250)
-        runs = frame.ask(pairs.partners, person, task)
+        runs = frame.read(pairs.partners, person, task)
         runs = [run for run in runs if chosen.shows(run.player, run.kind)]
         partner = _partner(person, runs) if runs else None
-        item = _item(frame, chosen, frame.ask(pairs.played, person, partner, task))
+        item = _item(frame, chosen, frame.read(pairs.played, person, partner, task))
     if item is None:
         note("This player has played no item that fits the filters.")
         return
@@ -46,7 +46,7 @@ def pair(frame: Frame, chosen: Filter, task: str = "") -> None:
     if frame.select(rewinds, chosen, item.task):
         key = f"steps:{person}:{partner}:{item.task}:{item.item}"
         steps = st.slider("Replay up to step", 0, item.steps, item.steps, key=key)
-    draw(frame.ask(replay, [person, partner] if partner else [person], item, steps))
+    draw(frame.read(replay, [person, partner] if partner else [person], item, steps))
 
 
 def _partner(person: int, runs: list[pairs.Partner]) -> int:

@@ -1,6 +1,5 @@
 """A task's results. Its result views add to the tabs that every task has."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +15,7 @@ from pages.results.frame import Frame, begin
 from pages.results.side_by_side import pair
 
 Tab = Callable[[Frame, Filter], None]
-OWN_TABS: dict[str, dict[str, Tab]] = defaultdict(dict)
+OWN_TABS = released.OWN_TABS
 """The first release's way to add tabs to a task. Result views need no change to Yoked."""
 
 
@@ -25,11 +24,11 @@ def render(task_name: str, title: str = "") -> None:
     if frame.is_empty(task_name):
         return
     chosen = frame.filters()
-    own = frame.select(views.own_tabs, chosen, task_name)
+    offers = frame.select(views.own_tabs, chosen, task_name)
+    own: dict[str, Tab] = {tab.title: partial(show_own, tab, task_name) for tab in offers}
     tabs: dict[str, Tab] = {
         "Scores": partial(_of_measure, views.scores, task_name),
-        **{tab.title: partial(_own, tab, task_name) for tab in own},
-        **{name: partial(released.show, tab) for name, tab in OWN_TABS.get(task_name, {}).items()},
+        **released.as_changed(task_name, own, OWN_TABS.get(task_name, {})),
         "Strategies": partial(_strategies, task_name),
         "Order": partial(_of_measure, views.order, task_name),
         "Tests": partial(_of_measure, views.tests, task_name),
@@ -48,7 +47,7 @@ def _strategies(task: str, frame: Frame, chosen: Filter) -> None:
     draw(frame.select(views.strategies, chosen, task))
 
 
-def _own(tab: views.TabOffer, task: str, frame: Frame, chosen: Filter) -> None:
+def show_own(tab: views.TabOffer, task: str, frame: Frame, chosen: Filter) -> None:
     if tab.is_replay:
         pair(frame, chosen, task)
         return

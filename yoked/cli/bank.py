@@ -50,6 +50,7 @@ def check(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV, XLSX, JSONL, JSON or Parquet.")
     ],
+    as_json: JsonOption = False,
     study: Annotated[
         Path | None,
         typer.Option(metavar="FILE.toml", help="Read it as this study file does, with its keys."),
@@ -58,7 +59,6 @@ def check(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A study file's key for reading a table."),
     ] = None,
-    as_json: JsonOption = False,
 ) -> None:
     """Check every row of a bank, shipped or the original's. Exits with 1 if one has a problem."""
     from experiment.banks import check_bank

@@ -17,7 +17,7 @@ from experiment.importers.batch import (
 )
 from experiment.importers.languages import other_language, other_wording
 from experiment.importers.logs.cues import Cues
-from experiment.importers.logs.matching import Match, match
+from experiment.importers.logs.matching import BY_ID, Match, match
 from experiment.importers.logs.questions import match_questions
 from experiment.importers.logs.samples import (
     CUT_OFF,
@@ -27,7 +27,6 @@ from experiment.importers.logs.samples import (
     Log,
     Sample,
     sampling_in,
-    temperature_in,
 )
 
 Trials = dict[int, Given]
@@ -68,6 +67,8 @@ def _match(sample: Sample, cues: Cues, batch: Batch) -> Match:
     matched = match_questions(sample, cues) or (
         Match(problem=LIKELIHOODS) if sample.likelihoods else match(sample, cues)
     )
+    if matched.by_id_alone:
+        batch.note(BY_ID)
     for note in matched.notes:
         batch.note(note)
     return matched
@@ -110,7 +111,7 @@ def _run(log: Log, path: Path, options: Options, repeat: int, batch: Batch) -> R
         raise Refusal(f"{path}: {log.unnamed}. Name the player with --player.")
     run = batch.run(Who("model", player, options.first_run + repeat - 1), str(path))
     run.files[path.name] = log.tool
-    stated = {"temperature": temperature_in(log.settings), "sampling": sampling_in(log.settings)}
+    stated = {"temperature": log.temperature, "sampling": sampling_in(log.settings)}
     if difference := other_settings(stated, run.facts):
         raise Refusal(
             f"{path}: {player!r} has {difference} in {run.where}. Import the logs one at a time, "

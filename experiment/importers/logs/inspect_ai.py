@@ -18,6 +18,7 @@ from experiment.importers.logs.samples import (
     as_name,
     as_object,
     has_picture,
+    temperature_in,
     text_of,
 )
 
@@ -64,7 +65,8 @@ def _log(header: Mapping[str, Any], samples: Iterable[Mapping[str, Any]], path: 
     # The task's and the command's settings lie over those that the model was made with.
     configs = spec.get("model_generate_config"), as_object(header.get("plan")).get("config")
     settings = {k: v for config in configs for k, v in as_object(config).items() if v is not None}
-    return Log(TOOL, as_name(spec.get("model")), [sample for _, sample in read], settings)
+    model, found = as_name(spec.get("model")), [sample for _, sample in read]
+    return Log(TOOL, model, found, temperature_in(settings), settings=settings)
 
 
 def _sample(sample: Mapping[str, Any], path: Path) -> Sample:

@@ -18,6 +18,7 @@ from experiment.importers.logs.samples import (
     as_name,
     as_object,
     messages_of,
+    temperature_in,
 )
 
 TOOL = "lm-evaluation-harness"
@@ -43,7 +44,8 @@ def read_records(records: Sequence[Record], path: Path) -> Log | None:
         TOOL,
         _model(results),
         _samples(records, path),
-        settings,
+        temperature_in(settings),
+        settings=settings,
         unnamed="its model is named in the results file of the same run, which is not beside it",
         note=note,
     )

@@ -10,7 +10,7 @@ from experiment.importers.logs.samples import Sample
 NO_MATCH = "neither its id nor its text is that of an item"
 OTHER_TEXT = "it has an item's id, but not its text"
 AMBIGUOUS = "its text fits several items or trials, and no id tells which"
-_BY_ID = "Some samples were matched by id alone: their prompts lack the item's text."
+BY_ID = "Some samples were matched by id alone: their prompts lack the item's text."
 ADAPTIVE = "its item's trials depend on the replies, which a log cannot be checked to have followed"
 
 
@@ -19,6 +19,7 @@ class Match:
     replies: dict[Spot, str] = field(default_factory=dict)
     problem: str | None = None
     """Why some or all of the sample is left out."""
+    by_id_alone: bool = False
     notes: Sequence[str] = ()
 
 
@@ -130,4 +131,4 @@ def _by_id_alone(key: ItemKey, prompts: Sequence[str], replies: Sequence[str], c
     given = replies[-1:] if len(trials) == 1 else replies
     if another or not shipped or len(given) != len(trials):
         return Match(problem=OTHER_TEXT)
-    return Match({Spot(key, n): reply for n, reply in enumerate(given, 1)}, notes=[_BY_ID])
+    return Match({Spot(key, n): reply for n, reply in enumerate(given, 1)}, by_id_alone=True)

@@ -81,11 +81,12 @@ class Log:
     tool: str
     model: str | None
     samples: Iterable[Sample]
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """What the model was asked to generate with."""
+    temperature: float | None = None
     unnamed: str = "it does not name its model"
     """Why `model` is None, if it is."""
     note: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """What the model was asked to generate with."""
 
 
 def messages_of(given: object, generated: bool, role: str = "user") -> list[Message]:

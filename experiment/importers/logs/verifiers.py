@@ -20,6 +20,7 @@ from experiment.importers.logs.samples import (
     as_object,
     has_picture,
     messages_of,
+    temperature_in,
     text_of,
 )
 
@@ -45,11 +46,13 @@ def is_companion(document: Mapping[str, Any]) -> bool:
 def _results(records: Sequence[Record], path: Path) -> Log:
     beside = path.with_name(METADATA)
     metadata = as_object(read_json(beside)) if beside.is_file() else {}
+    settings = as_object(metadata.get("sampling_args"))
     return Log(
         TOOL,
         as_name(metadata.get("model")),
         _numbered(_result(as_object(row.value), place(path, row.line)) for row in records),
-        as_object(metadata.get("sampling_args")),
+        temperature_in(settings),
+        settings=settings,
         unnamed=f"its model is named in {METADATA}, which is not beside it",
     )
 
@@ -76,7 +79,8 @@ def _traces(records: Sequence[Record], path: Path) -> Log:
     if len(models) > 1:
         raise Refusal(f"{path}: it mixes the models {', '.join(models[:5])}. Log one at a time.")
     settings = as_object(calls[0].get("sampling")) if calls else {}
-    return Log(TOOL, next(iter(models), None), _numbered(samples), settings)
+    model = next(iter(models), None)
+    return Log(TOOL, model, _numbered(samples), temperature_in(settings), settings=settings)
 
 
 def _episode(episode: Mapping[str, Any], played: Sequence[Mapping[str, Any]], where: str) -> Sample:

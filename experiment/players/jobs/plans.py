@@ -5,11 +5,12 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sqlite_utils import Database
 
+from experiment import words
 from experiment.errors import Refusal
 from experiment.players.baselines import default_runs
 from experiment.players.client.endpoint import Endpoint, InPython
@@ -21,9 +22,9 @@ from experiment.session import marker_of
 from experiment.store.exchanges import charges_of, lengths_of, reported
 from experiment.store.sessions import Session, find_sessions, responses_of
 from experiment.study.design import Study
-from experiment.words import counted
 
 DEFAULT_PARALLEL, MAX_PARALLEL, MAX_RUNS = 4, 256, 10_000
+_NO_ESTIMATE = Estimate(0, 0, 0, 0, 0, 0, None, None)
 
 
 @dataclass(frozen=True)
@@ -93,34 +94,34 @@ class Plan:
     player: str
     finished: int
     pending: Sequence[PlannedRun]
-    work: Work
-    estimate: Estimate
-    rates: Rates | None
-    spent: float | None
+    calls: int
+    prompt_tokens: int
+    other_servers: Sequence[str]
+    """Where the player's earlier runs were served, if not where these will be."""
+    work: Work = field(default_factory=Work)
+    estimate: Estimate = _NO_ESTIMATE
+    rates: Rates | None = None
+    spent: float | None = None
     """The dollars that the player's stored requests cost; None if the price is unknown."""
-    warnings: Sequence[str]
-
-    @property
-    def calls(self) -> int:
-        return self.estimate.calls
-
-    @property
-    def prompt_tokens(self) -> int:
-        return self.estimate.prompt_tokens
+    warnings: Sequence[str] = ()
 
     def summary(self) -> str:
-        done = f"{self.player} has {counted(self.finished, 'finished run')}"
+        done = f"{self.player} has {words.counted(self.finished, 'finished run')}"
         if not self.pending:
             return f"{done}, and nothing is left to do."
-        ahead, runs = self.estimate, counted(len(self.pending), "run")
+        ahead, runs = self.estimate, words.counted(len(self.pending), "run")
         if begun := sum(run.session is not None for run in self.pending):
             runs += f" ({begun} begun)"
+        to_do = f"{done}. To do: {runs}, about {words.counted(self.calls, 'call')} and"
+        if ahead == _NO_ESTIMATE:
+            said = f"{to_do} roughly {rounded(self.prompt_tokens)} input tokens."
+            return " ".join([said, *_served_elsewhere(self.other_servers)])
         cost = "The price is unknown, and so is the cost. To see it, give --price."
         if self.rates:
             cost = f"At {self.rates.source}, that is {ahead.price()}."
         if self.spent:
             cost += f" About {dollars(self.spent)} is spent already."
-        length = f"about {counted(ahead.reply_tokens, 'token')}"
+        length = f"about {words.counted(ahead.reply_tokens, 'token')}"
         basis = (
             f"Its {ahead.from_replies:,} replies so far took {length} each."
             if ahead.from_replies
@@ -128,7 +129,7 @@ class Plan:
             "that thinks at length can cost several times as much."
         )
         return (
-            f"{done}. To do: {runs}, about {counted(self.calls, 'call')} and {ahead.tokens()}.\n"
+            f"{to_do} {ahead.tokens()}.\n"
             f"{cost}\n{basis} The longest conversation needs a context of roughly "
             f"{rounded(ahead.context)} tokens."
         )
@@ -166,9 +167,27 @@ def plan(db: Database, study: Study, job: Job) -> Plan:
     )
     ahead, rates = estimate_for(db, study, job, work), job.rates()
     spent = rates.cost(charges_of(db, study.id, player)) if rates else None
-    warnings = [*_surprises(db, study, job, stored), *_shortfalls(job, ahead, spent)]
+    servers = {run.details["server"] for run in stored if not job.function}
+    others = sorted(servers - {job.endpoint.address})
+    warnings = [
+        *_surprises(db, study, job, stored),
+        *_served_elsewhere(others),
+        *_shortfalls(job, ahead, spent),
+    ]
     finished = sum(run.status == "finished" for run in stored)
-    return Plan(player, finished, pending, work, ahead, rates, spent, warnings if pending else [])
+    return Plan(
+        player,
+        finished,
+        pending,
+        ahead.calls,
+        ahead.prompt_tokens,
+        others,
+        work,
+        ahead,
+        rates,
+        spent,
+        warnings if pending else [],
+    )
 
 
 def estimate_for(db: Database, study: Study, job: Job, work: Work) -> Estimate:
@@ -198,7 +217,10 @@ def _surprises(db: Database, study: Study, job: Job, stored: Sequence[Session]) 
         yield f"{caveat} The methods will say so, but the player's name will not."
     if needs_its_reasoning(settings.model) and not settings.send_reasoning:
         yield "This model's makers say that it needs its reasoning sent back: use --send-reasoning."
-    if others := sorted({run.details["server"] for run in stored} - {address}):
+
+
+def _served_elsewhere(others: Sequence[str]) -> Iterator[str]:
+    if others:
         yield (
             f"Earlier runs used {', '.join(others)}: if that was another model of the same name, "
             "keep these apart with a label."

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,16 +48,13 @@ class Standing:
     player: str
     finished: int
     runs_left: int
-    plan: Plan | None
-    """None if no job says how many runs are wanted."""
+    calls_left: int
+    """An estimate. 0 if no job says how many runs are wanted."""
     usage: Usage
-    readability: Readability
     latest: Exchange | None
     methods: str
-
-    @property
-    def calls_left(self) -> int:
-        return self.plan.calls if self.plan else 0
+    plan: Plan | None = None
+    readability: Readability = field(default=Readability(0, 0))
 
 
 def standings(path: Path, study_id: int, jobs: Mapping[str, Job]) -> list[Standing]:
@@ -81,11 +78,12 @@ def _standing(db: Database, study: Study, player: str, job: Job | None) -> Stand
         player,
         states["finished"],
         len(left.pending) if left else states["active"],
-        left,
+        left.calls if left else 0,
         usage_of(db, study.id, player),
-        readability(db, study, player),
         latest_exchange(db, study.id, player),
         methods_sentence(recent.details) if recent else "",
+        left,
+        readability(db, study, player),
     )
 
 

@@ -17,6 +17,16 @@ def round_block(player: str, recap: Recap) -> Html:
     return Html(round_html(player, recap), f"{player}: {' '.join(recap.mainline)}", _CSS)
 
 
+class Cards(Html):
+    """The first release's form of `round_block`."""
+
+    player: str
+    recap: Recap
+
+    def __init__(self, player: str, recap: Recap) -> None:
+        vars(self).update(vars(round_block(player, recap)), player=player, recap=recap)
+
+
 def sign(right: bool | None) -> str:
     if right is None:
         return ""
