@@ -70,9 +70,10 @@ class Tally:
         found = self.protocol.next(self._history, self._latest)
         # Nothing is stored of a pilot's scores, or of an older file's until it is scored again.
         scores = list(stored_scores(db, session, trials=False))
-        if not scores:
+        begun = (each for each in self.protocol.blocks if each.name in self._history)
+        if len(scores) < sum(each.scored and not (found and found[0] is each) for each in begun):
             [(_, scores)] = scores_of(db, self.study, [stored], trials=False)
-        self.learned = {
+        self.learned |= {
             item_block(score.task, score.item): {"task": score.task, check: measures.get(check)}
             for score in scores
             if (check := self.study.task_class(score.task).learning_check)
