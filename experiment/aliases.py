@@ -265,6 +265,7 @@ KEYWORDS = {
 FIELDS = {
     "analysis.documents.blocks": {"Section": {"paragraphs": "blocks"}},
     "analysis.report.scopes": {"Scope": {"evidence": "score_set"}},
+    "experiment.participants.committer": {"Committer": {"desk": "experimenter"}},
     "experiment.tasks.eleusis.deck": {
         "Card": {"color": "suit"},
         "Deck": {"colors": "suits"},

@@ -96,6 +96,14 @@ class Protocol:
     def _last_scored(self) -> int:
         return max((place for place, block in enumerate(self.blocks) if block.scored), default=-1)
 
+    @cached_property
+    def _attention_checks(self) -> list[SessionBlock]:
+        return [block for block in self.blocks if block.score]
+
+    @cached_property
+    def _last_attempts(self) -> dict[str | None, SessionBlock]:
+        return {b.task: b for b in self.blocks if b.role == "check" and b.questions}
+
     def next(self, history: History, latest: str | None) -> tuple[SessionBlock, Step] | None:
         """What follows a history whose last response was in the block `latest`."""
         for block in self.blocks[self._places[latest] if latest else 0 :]:
@@ -121,7 +129,7 @@ class Protocol:
         """Whether the player failed more of some task's attention checks than it allows."""
         lapses = Counter(
             block.task
-            for block in self.blocks
+            for block in self._attention_checks
             if block.score and block.name in history
             if any(trial.correct is False for trial in block.score(history[block.name]).trials)
         )
@@ -133,8 +141,7 @@ class Protocol:
 
     def failed_check(self, history: History) -> bool:
         """Whether the player used every attempt at some task's check without passing."""
-        last_attempts = {b.task: b for b in self.blocks if b.role == "check" and b.questions}
-        return any(_failed(b.name, b.questions, history) for b in last_attempts.values())
+        return any(_failed(b.name, b.questions, history) for b in self._last_attempts.values())
 
 
 @lru_cache(maxsize=2048)

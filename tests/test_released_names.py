@@ -78,7 +78,7 @@ def test_every_public_name_of_the_release_takes_its_arguments(monkeypatch):
     lost = []
     for module, entries in modules:
         lost += [f"{module.__name__}:{entry}" for entry in entries if not is_kept(module, entry)]
-    assert set(lost) <= {"experiment.participants.committer:Committer(store,desk)"}
+    assert lost == []
 
 
 @pytest.mark.parametrize("part", PARTS)

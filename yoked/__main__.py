@@ -8,6 +8,7 @@ import sys
 def main() -> None:
     # The matrices are small, and threads that wait for more of them keep other cores busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Its own holds 15 MB spare.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # It looks in every package.
     # Loading and analysing make millions of objects and few cycles, so look for cycles less often.
     gc.set_threshold(20_000)

@@ -108,18 +108,17 @@ class Contrast:
         for side in self.differences:
             comparison, runs = self._comparison(side, adjusted[self, side]), self.scores[side]
             lower_wins = self.measure.better == "lower"
-            found.append(
-                replace(
-                    comparison,
-                    apa=sentences.apa(comparison, self._wording),
-                    plain=sentences.plain(comparison, self._wording),
-                    superiority=superiority(runs, self.people, lower_wins=lower_wins)
-                    if standing
-                    else None,
-                    single_case=single_case(runs, self.people) if standing else None,
-                    pilot=from_pilot(runs, self.people) if in_depth else None,
-                )
+            # Nobody has it yet, and `replace` would make each of thousands a second time.
+            vars(comparison).update(
+                apa=sentences.apa(comparison, self._wording),
+                plain=sentences.plain(comparison, self._wording),
+                superiority=superiority(runs, self.people, lower_wins=lower_wins)
+                if standing
+                else None,
+                single_case=single_case(runs, self.people) if standing else None,
+                pilot=from_pilot(runs, self.people) if in_depth else None,
             )
+            found.append(comparison)
         return tuple(found)
 
     @cached_property
