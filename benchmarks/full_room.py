@@ -2,10 +2,14 @@
 
 It reports the wait for an acknowledgement, the server's memory, and the error of response times
 beside jsPsych's, idle and under that load. Run: python benchmarks/full_room.py
+With `--release`, the first release's own benchmark follows, for comparison.
 """
 
 import asyncio
+import os
 import random
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -140,6 +144,11 @@ def main() -> None:
         with Server(Path(folder)) as server, launch(playwright) as browser:
             report_timing("idle", timing_errors(browser, server))
             under_load(browser, server)
+    if "--release" in sys.argv:
+        print(f"{peers.RELEASE}:", flush=True)
+        code = peers.first_release()
+        variables = os.environ | {"PYTHONPATH": str(code)}
+        subprocess.run([sys.executable, "benchmarks/full_room.py"], cwd=code, env=variables)
 
 
 if __name__ == "__main__":

@@ -83,10 +83,11 @@ class ActiveSession:
         self.session = session
         self.protocol = protocol_of(study, session)
         self.history: dict[str, list[str]] = {}
-        self._given = list(given)
+        self._blocks: list[str] = []
+        """That of each response, in order."""
         self._mark = marker_of(session)
         for block, text in given:
-            self.history.setdefault(block, []).append(self._mark(text))
+            self._advance(block, text)
 
     @classmethod
     def load(cls, db: Database, study: Study, session: Session) -> Self:
@@ -97,7 +98,7 @@ class ActiveSession:
 
     @property
     def answered(self) -> int:
-        return len(self._given)
+        return len(self._blocks)
 
     @cached_property
     def position(self) -> Position | None:
@@ -105,13 +106,13 @@ class ActiveSession:
         if self.session.status != "active":
             return None
         try:
-            found = self.protocol.next(self.history, self._given[-1][0] if self._given else None)
+            found = self.protocol.next(self.history, self._blocks[-1] if self._blocks else None)
         except BrokenStep as fault:
-            return Position(len(self._given), fault.block, _halted(self.study), (), fault)
+            return Position(self.answered, fault.block, _halted(self.study), (), fault)
         if found is None:
             return None
         block, step = found
-        return Position(len(self._given), block, step, tuple(self.history.get(block.name, ())))
+        return Position(self.answered, block, step, tuple(self.history.get(block.name, ())))
 
     def submit(self, db: Database, index: int, answer: Answer) -> bool:
         """Records the answer to step `index`, in the caller's transaction.
@@ -152,7 +153,9 @@ class ActiveSession:
     def replay(self) -> Iterator[tuple[Position, str]]:
         """Each step that was answered, as it was put, with its response."""
         earlier = ActiveSession(self.study, replace(self.session, status="active"))
-        for block, text in self._given:
+        texts = {block: map(str, responses) for block, responses in self.history.items()}
+        for block in self._blocks:
+            text = next(texts[block])
             if block != STOP and earlier.position is not None:
                 if earlier.position.fault:
                     raise earlier.position.fault
@@ -193,6 +196,6 @@ class ActiveSession:
             keep_scores(db, self.session, [score])
 
     def _advance(self, block: str, text: str) -> None:
-        self._given.append((block, text))
+        self._blocks.append(block)
         self.history.setdefault(block, []).append(self._mark(text))
         vars(self).pop("position", None)

@@ -4,7 +4,7 @@ on the observed difference, whose power would only restate its p."""
 import math
 from collections.abc import Iterator
 
-from scipy.special import nctdtrinc, stdtrit
+import scipy
 
 from analysis.documents.results import in_words
 from analysis.opened import OpenedStudy
@@ -19,8 +19,8 @@ def detectable(test: Comparison | ContrastResult, alpha: float) -> float | None:
     """The true difference at which the test has `POWER`, at the strictest of Holm's levels."""
     if not (test.se and test.df and test.family_size):
         return None
-    critical = stdtrit(test.df, 1 - alpha / test.family_size / 2)
-    size = float(nctdtrinc(test.df, 1 - POWER, critical)) * test.se
+    critical = scipy.special.stdtrit(test.df, 1 - alpha / test.family_size / 2)
+    size = float(scipy.special.nctdtrinc(test.df, 1 - POWER, critical)) * test.se
     return size if math.isfinite(size) else None
 
 

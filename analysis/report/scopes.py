@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
 
 from analysis.report.results import PEOPLE, ErrorConsistency
 from analysis.report.score_set import Scored, ScoreSet, Side
@@ -148,7 +148,7 @@ class Scope:
         """For each of `item_ids`, by session."""
         return [self.score_set.outcomes.get((self.task.name, item), {}) for item in self.item_ids]
 
-    def _outcomes(self, side: Side) -> coo_array:
+    def _outcomes(self, side: Side) -> "scipy.sparse.coo_array":
         """Somebody who met an item twice counts with their first try."""
         first = ~self.values(side, "retried")
         units, players = np.unique(self.values(side, "unit")[first], return_inverse=True)
@@ -162,7 +162,7 @@ class Scope:
         # An item's decisions lie side by side, from its first column on.
         shifts = np.repeat(starts(self._widths)[items] - starts(sizes), sizes)
         places = np.repeat(players, sizes), np.arange(len(results)) + shifts
-        return coo_array((results, places), (len(units), self._widths.sum()))
+        return scipy.sparse.coo_array((results, places), (len(units), self._widths.sum()))
 
 
 def _gathered(people: Consistency, models: Mapping[str, Consistency]) -> ErrorConsistency:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+import scipy
 
 from analysis.stats.scores import DUST, Floats, Interval, Ints, Scores, on_shared_items, starts
 from analysis.stats.thin import unseen_share
@@ -33,7 +33,7 @@ class Estimate:
     def interval(self, level: float = 0.95) -> Interval | None:
         if self.value is None or self.se is None or self.df is None:
             return None
-        reach = float(stdtrit(self.df, (1 + level) / 2)) * self.se
+        reach = float(scipy.special.stdtrit(self.df, (1 + level) / 2)) * self.se
         return self.value - reach, self.value + reach
 
     def t(self, null: float = 0.0) -> float | None:
@@ -41,14 +41,15 @@ class Estimate:
 
     def p(self, null: float = 0.0) -> float | None:
         """Two-sided. With `null`, this is the one-sample test against a quoted figure."""
-        t = self.t(null)
-        return None if t is None or self.df is None else float(2 * stdtr(self.df, -abs(t)))
+        if (t := self.t(null)) is None or self.df is None:
+            return None
+        return float(2 * scipy.special.stdtr(self.df, -abs(t)))
 
     def p_equivalent(self, margin: float) -> float | None:
         """The larger p of two one-sided tests that the true value lies within the margin of 0."""
         if self.value is None or self.se is None or self.df is None:
             return None
-        return float(stdtr(self.df, (abs(self.value) - margin) / self.se))
+        return float(scipy.special.stdtr(self.df, (abs(self.value) - margin) / self.se))
 
 
 class Cell(NamedTuple):

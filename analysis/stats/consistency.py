@@ -5,18 +5,23 @@ faced. With n of those, a and b right answers and c right in both, that is
 2 (nc - ab) / (na + nb - 2ab).
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import fsum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
 
 from analysis.stats.scores import Floats, starts
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array, csr_array
 
 CROWD = 40
 """From this many players who faced the same decisions, pooling them beats taking each pair."""
@@ -90,11 +95,13 @@ class Outcomes:
 def _coded(table: Floats | coo_array) -> csr_array:
     """`_WRONG` or `_RIGHT` wherever a decision was faced."""
     if isinstance(table, np.ndarray):
-        table = coo_array((table.ravel(), np.indices(table.shape).reshape(2, -1)), table.shape)
+        table = scipy.sparse.coo_array(
+            (table.ravel(), np.indices(table.shape).reshape(2, -1)), table.shape
+        )
     faced = ~np.isnan(table.data)
     # Single precision holds the counts exactly, and multiplies twice as fast.
     codes = np.where(table.data[faced] == 1, _RIGHT, _WRONG).astype(np.float32)
-    return csr_array((codes, (table.row[faced], table.col[faced])), table.shape)
+    return scipy.sparse.csr_array((codes, (table.row[faced], table.col[faced])), table.shape)
 
 
 def _crowd(rows: csr_array) -> _Crowd:
@@ -178,7 +185,10 @@ def _faced_and_coded(rows: csr_array, *, dense: bool) -> list[Any]:
     if dense:
         table = rows.toarray()
         return [np.sign(table), table]
-    return [csr_array((np.ones_like(rows.data), rows.indices, rows.indptr), rows.shape), rows]
+    return [
+        scipy.sparse.csr_array((np.ones_like(rows.data), rows.indices, rows.indptr), rows.shape),
+        rows,
+    ]
 
 
 def _pooled(first: _Crowd, second: _Crowd) -> Tally:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtr
+import scipy
 
 from analysis.stats.clustered import Block, Cell, difference, of_each_draw, on_common_items
 from analysis.stats.scores import Floats, Scores, on_shared_items
@@ -134,7 +134,7 @@ def power(
         return Power(design, note=f"{who} or items must vary: set a spread above 0.")
     error, se, df = _simulated(replace(assumed, difference=0), design, shape, simulations, seed)
     t = np.abs(assumed.difference + error[se > 0]) / se[se > 0]
-    found = int((2 * stdtr(df[se > 0], -t) < alpha).sum())
+    found = int((2 * scipy.special.stdtr(df[se > 0], -t) < alpha).sum())
     share = found / simulations
     return Power(design, share, float(np.sqrt(share * (1 - share) / simulations)))
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import stdtr
 
 from analysis.stats.scores import DUST, Floats, Scores, on_shared_items, starts
 
@@ -71,7 +71,7 @@ def single_case(model: Scores, people: Scores) -> SingleCase:
     if spread <= dust:
         return SingleCase(percentile, note="The people's scores do not vary, so there is no test.")
     t = float(case / (spread * np.sqrt((n + 1) / n)))
-    return SingleCase(percentile, t, n - 1, float(2 * stdtr(n - 1, -abs(t))))
+    return SingleCase(percentile, t, n - 1, float(2 * scipy.special.stdtr(n - 1, -abs(t))))
 
 
 @lru_cache(maxsize=1)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, ndtri, stdtrit
 
 from analysis.stats.clustered import mean
 from analysis.stats.scores import DUST, Interval, Scores
@@ -74,8 +74,8 @@ def rate(scores: Scores, level: float = 0.95) -> Rate:
         worth = float(scores.players if scores.players > 1 else estimate.items)
     else:
         worth = min(share * (1 - share) / estimate.se**2, len(scores.value))
-        worth *= float(ndtri(tail) / stdtrit(estimate.df, tail)) ** 2
+        worth *= float(scipy.special.ndtri(tail) / scipy.special.stdtrit(estimate.df, tail)) ** 2
     hits, misses = worth * share, worth * (1 - share)
-    low = float(betaincinv(hits, misses + 1, tail)) if hits > 0 else 0.0
-    high = float(betaincinv(hits + 1, misses, 1 - tail)) if misses > 0 else 1.0
+    low = float(scipy.special.betaincinv(hits, misses + 1, tail)) if hits > 0 else 0.0
+    high = float(scipy.special.betaincinv(hits + 1, misses, 1 - tail)) if misses > 0 else 1.0
     return Rate(share, (low, high))

@@ -7,7 +7,7 @@ from math import fsum
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analysis.stats.scores import Scores
 
@@ -57,7 +57,7 @@ def _seen(side: Scores) -> float:
     n = side.per_item[side.item_index]
     weight = (n > 1) / np.sqrt(n * np.maximum(n - 1, 1))
     sums = side.player_sums(weight)
-    answered = csr_array((np.sqrt(weight / n), (side.player_index, side.item_index)))
+    answered = scipy.sparse.csr_array((np.sqrt(weight / n), (side.player_index, side.item_index)))
     if (side.per_player**2).sum() < (side.per_item**2).sum():
         answered = answered.T.tocsr()
     overlap = ((answered @ answered.T).data ** 2).sum()

@@ -13,7 +13,7 @@ async def limited_body(request: Request) -> bytes:
     """The body, refused as soon as it passes the limit."""
     body = b""
     while (message := await request.receive())["type"] == "http.request":
-        body += message.get("body", b"")
+        body += bytes(message.get("body", b""))
         if len(body) > MAX_BODY_BYTES:
             raise HTTPException(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most.")
         if not message.get("more_body"):

@@ -1,5 +1,6 @@
 """A round, replayed from its responses: the turns, the prediction test, then the own words."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ from experiment.tasks.eleusis.vocabulary import said, sentence_of
 PRACTICE_TURNS = 5
 WRONG_STATEMENT_COST = 2
 _STOP = Move("stop")
-_ROUNDS_HELD = 2_000
+_ROUNDS_HELD = 500
 
 
 class Event(NamedTuple):
@@ -163,7 +164,7 @@ def resumed(item: Secret, turns: int, responses: Sequence[str]) -> AbstractConte
 
 
 RoundT = TypeVar("RoundT", bound=Round)
-_held: dict[tuple[object, ...], Any] = {}
+_held = OrderedDict[tuple[object, ...], Any]()
 
 
 @contextmanager
@@ -181,6 +182,6 @@ def lent(game: object, responses: Sequence[str], afresh: Callable[[], RoundT]) -
     if played is None:
         played = afresh()
     yield played
-    if len(_held) >= _ROUNDS_HELD:
-        _held.clear()
     _held[key] = played
+    if len(_held) > _ROUNDS_HELD:
+        _held.popitem(last=False)
