@@ -18,7 +18,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-_PARTS = ("analysis", "app", "experiment", "pages")
+PARTS = ("analysis", "app", "experiment", "pages")
 _HOME = Path(__file__).resolve().parent.parent
 PREFIX = __name__.removesuffix("experiment.aliases")
 """`yoked.` where it is installed, and nothing in a checkout."""
@@ -356,7 +356,7 @@ class _Finder(MetaPathFinder):
 
 def _real_name(name: str) -> str:
     short = name.removeprefix("yoked.")
-    if short.partition(".")[0] not in _PARTS:
+    if short.partition(".")[0] not in PARTS:
         return MOVED.get(name, name)
     now = MOVED.get(short, short)
     return now if now.startswith("yoked.") else PREFIX + now

@@ -94,20 +94,20 @@ class Selection:
         }
 
     def items(self, task: str, facet: str = "") -> pd.DataFrame:
-        """A row for each finished item of each player, with `group`, `who` and `cluster`."""
+        """A row for each finished item of each player, with `group`, `who` and `_cluster`."""
         rows: list[int] = []
         if scope := self._scopes.get((task, facet)):
             for side in scope.rows:
-                rows += scope.values(side, "row").tolist() if self.chosen.shows(*side) else []
+                rows += scope.values(side, "_row").tolist() if self.chosen.shows(*side) else []
         items = self.opened.dataset.items.iloc[sorted(rows)]
         names = self.opened.players[["session", "group", "who"]]
         items = items[items["finished"]].merge(names, on="session")
-        return items.assign(cluster=clusters_of(self.study, task, items["item"]).to_numpy())
+        return items.assign(_cluster=clusters_of(self.study, task, items["item"]).to_numpy())
 
     def trials(self, task: str, facet: str = "") -> pd.DataFrame:
         """The trials of those items."""
         keys, trials = ["session", "item"], self.opened.drawn_trials
-        finished = self.items(task, facet)[[*keys, "group", "who", "cluster"]]
+        finished = self.items(task, facet)[[*keys, "group", "who", "_cluster"]]
         return trials[trials["task"] == task].merge(finished, on=keys)
 
     def groups(self, frame: pd.DataFrame) -> Iterator[tuple[Look, pd.DataFrame]]:
@@ -166,7 +166,7 @@ class Selection:
 
 def scores_of(rows: pd.DataFrame, column: str) -> Scores:
     """One group's values as the statistics take them: a mean for each player and item."""
-    items = rows["cluster" if "cluster" in rows else "item"]
+    items = rows["_cluster" if "_cluster" in rows else "item"]
     means = rows[column].astype(float).groupby([rows["who"], items]).mean()
     who, item = (pd.factorize(means.index.get_level_values(n), sort=True)[0] for n in (0, 1))
     people = bool(rows["kind"].isin(PEOPLE).any())

@@ -79,9 +79,9 @@ class Cells:
         elif sum(bool(scope.rows) for scope in scopes) > 1:
             notes.append("The conditions are pooled here.")
         # Models are not asked their age: a group with no level takes no part.
-        rows = {s: r for s, r in pooled.rows.items() if (pooled.values(s, "level") >= 0).any()}
+        rows = {s: r for s, r in pooled.rows.items() if (pooled.values(s, "_level") >= 0).any()}
         pooled = replace(pooled, rows=rows)
-        levels = {factor.levels[code]: pooled.where("level", code) for code in kept}
+        levels = {factor.levels[code]: pooled.where("_level", code) for code in kept}
         return cls(pooled, measure, by, levels, tuple(notes))
 
     @property
@@ -131,7 +131,7 @@ def _too_many(by: str, levels: int) -> str:
 
 def _pooled(scopes: Sequence[Scope], factor: Factor) -> Scope:
     """All the conditions as one, less the baselines, with a column for each score's level."""
-    columns = dict(scopes[0].columns, level=factor.codes[scopes[0].columns["row"]])
+    columns = dict(scopes[0].columns, _level=factor.codes[scopes[0].columns["_row"]])
     sides = {side for scope in scopes for side in scope.rows if side.kind != "baseline"}
     rows = {s: np.concatenate([each.rows[s] for each in scopes if s in each.rows]) for s in sides}
     if len(scopes) > 1:  # Somebody may have met an item in two conditions.
@@ -146,7 +146,7 @@ def _sizes(pooled: Scope, measure: Measure) -> tuple[dict[int, int], bool, int]:
     between, missing = True, 0
     for side in pooled.rows:
         scored = np.isfinite(pooled.values(side, measure.name))
-        unit, level = (pooled.values(side, name)[scored] for name in ("unit", "level"))
+        unit, level = (pooled.values(side, name)[scored] for name in ("unit", "_level"))
         if (known := level >= 0).any():
             missing += int((~known).sum())
             units, levels = np.unique(np.stack([unit[known], level[known]]), axis=1)

@@ -26,9 +26,9 @@ class Scope:
     facet: str
     condition: str
     columns: Mapping[str, NDArray[Any]]
-    """Of all the task's rows. A `unit` is a person or a run, `own_item` indexes `item_ids`, and
-    `row` is the place in the score set's items. `item` is what the statistics take as the item:
-    the same, unless the task has clusters."""
+    """Of all the task's rows. A `unit` is a person or a run, `_own_item` indexes `item_ids`, and
+    `_row` is the place in the score set's items. `item` is what the statistics take as the item:
+    the same, unless the task has clusters. An underscore leaves a name free for a measure."""
     item_ids: list[str]
     rows: Mapping[Side, Ints]
     """Which rows each group has here."""
@@ -139,7 +139,7 @@ class Scope:
     def _widths(self) -> Ints:
         """How many decisions each item holds; 0 for an item that is not in this scope."""
         widths = np.zeros(len(self.item_ids), dtype=np.intp)
-        for item in np.unique(np.concatenate([self.values(s, "own_item") for s in self.rows])):
+        for item in np.unique(np.concatenate([self.values(s, "_own_item") for s in self.rows])):
             widths[item] = max(map(len, self._results[item].values()), default=0)
         return widths
 
@@ -150,9 +150,9 @@ class Scope:
 
     def _outcomes(self, side: Side) -> "scipy.sparse.coo_array":
         """Somebody who met an item twice counts with their first try."""
-        first = ~self.values(side, "retried")
+        first = ~self.values(side, "_retried")
         units, players = np.unique(self.values(side, "unit")[first], return_inverse=True)
-        items, sessions = (self.values(side, name)[first] for name in ("own_item", "session"))
+        items, sessions = (self.values(side, name)[first] for name in ("_own_item", "session"))
         faced = [
             self._results[item].get(session, ())
             for item, session in zip(items.tolist(), sessions.tolist(), strict=True)
@@ -188,15 +188,15 @@ def scopes_of(
     frame = score_set.items.reindex(columns=taken, fill_value=0)[wanted]
     if unreadable.MEASURE in frame:
         frame["n_unreadable"] = frame["n_unreadable"].mask(frame[unreadable.MEASURE] == 0, 0)
-    frame = frame.assign(row=np.flatnonzero(wanted))
+    frame = frame.assign(_row=np.flatnonzero(wanted))
     frame = frame.merge(_units(players), on="session")
     own_items, item_ids = pd.factorize(frame["item"], sort=True)
     clusters = clusters_of(score_set.study, task.name, item_ids)
-    frame = frame.assign(own_item=own_items, item=pd.factorize(clusters, sort=True)[0][own_items])
+    frame = frame.assign(_own_item=own_items, item=pd.factorize(clusters, sort=True)[0][own_items])
     frame["repeated"] = frame.duplicated(["unit", "item", "condition"])
-    frame["retried"] = frame.duplicated(["unit", "own_item", "condition"])
-    numbers = ["row", "session", "unit", "item", "own_item", "position", "flagged", *names]
-    numbers += ["repeated", "retried"]
+    frame["_retried"] = frame.duplicated(["unit", "_own_item", "condition"])
+    numbers = ["_row", "session", "unit", "item", "_own_item", "position", "flagged", *names]
+    numbers += ["repeated", "_retried"]
     columns = {name: frame[name].to_numpy() for name in numbers}
     ids, levels = list(item_ids), tuple(difficulties)
     whole = _by_side(frame)

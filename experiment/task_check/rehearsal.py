@@ -23,7 +23,7 @@ from experiment.steps import Step
 from experiment.study.files import presets, read_named
 from experiment.task_check.rules import score_problems, step_problems
 from experiment.tasks import REGISTRY, task_class
-from experiment.tasks.base import AnyTask, Item, Measure, Strategy
+from experiment.tasks.base import AnyTask, Item, Measure, Strategy, Task
 from experiment.tasks.contract import MAX_RESPONSES, NEVER_ENDS, check_surroundings, checked_reply
 from experiment.tasks.loading import (
     BrokenTask,
@@ -222,6 +222,9 @@ def _plain(value: object) -> object:
 
 
 def _as_a_person(task: AnyTask, item: Item, responses: Sequence[str], seed: str) -> str:
+    if type(task).simulate is Task.simulate:  # It only passes on a reply of one of these.
+        for name in ("oracle", "random"):
+            checked_reply(task.baselines()[name].respond, item, responses, seed)
     return checked_reply(task.simulate, item, responses, seed, 0.7)
 
 

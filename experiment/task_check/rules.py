@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from numbers import Real
+from typing import SupportsFloat
 
 from experiment.steps import Step
 from experiment.tasks.base import AnyTask, Measure, Score
@@ -58,7 +58,7 @@ def _value_problems(measure: Measure, values: Mapping[str, object]) -> Iterator[
         yield f"left out the measure {measure.name!r}. Give None where it has no value."
     elif value is None:
         return
-    elif not isinstance(value, Real) or not math.isfinite(value):
-        yield f"gave {measure.name!r} a value that is not a finite int or float."
+    elif not isinstance(value, SupportsFloat) or not math.isfinite(value):
+        yield f"gave {measure.name!r} a value that is not a finite number."
     elif (low is not None and float(value) < low) or (high is not None and float(value) > high):
         yield f"gave {measure.name!r} a value outside its bounds, {measure.bounds}."

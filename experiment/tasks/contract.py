@@ -108,7 +108,7 @@ def step_problem(step: object) -> str | None:
 
 def checked_reply(respond: Callable[..., str], *arguments: object) -> str:
     if not isinstance(reply := respond(*arguments), str):
-        raise _fault(respond, f"must give its reply as text, and gave a {type(reply).__name__}.")
+        raise _fault(respond, f"must give its reply as text, not as {type(reply).__name__}.")
     return reply
 
 

@@ -1,5 +1,6 @@
 """Turns a task's code into its class, and a fault in that code into its file and line."""
 
+import ast
 import hashlib
 import inspect
 import logging
@@ -9,12 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from experiment.aliases import PARTS
 from experiment.errors import Refusal, suggest
-from experiment.tasks.base import AnyTask, Bank, Column, Measure, Task, TaskSettings
+from experiment.tasks.base import AnyTask, Measure, Task
+from experiment.tasks.declared import lacking
 
 MEDIA_TYPES = {
     **{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"},
@@ -61,11 +64,30 @@ def file_class(path: Path, attribute: str) -> type[AnyTask]:
             assert spec is not None
             sys.modules[name] = module = module_from_spec(spec)
             try:
-                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+                tree = ast.parse(source, path)
+                _check_imports(tree, path)
+                exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
             except BaseException:
                 del sys.modules[name]
                 raise
         return _class_in(sys.modules[name], attribute)
+
+
+def _check_imports(tree: ast.Module, path: Path) -> None:
+    """Meant for a file beside the task, a name such as `analysis` would lead into Yoked."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names = {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names = {node.module}
+        else:
+            continue
+        for name in names.intersection(PARTS):
+            beside, found = path.with_name(f"{name}.py"), find_spec(name)
+            if beside.is_file() and found and Path(found.origin or "").resolve() != beside:
+                raise BrokenTask(
+                    f"{path}, line {node.lineno}: `{name}` is a part of Yoked here. {_beside(name)}"
+                )
 
 
 @cache
@@ -196,8 +218,12 @@ def _importing(what: str) -> Iterator[None]:
         last = [frame for frame in frames if Path(frame.filename).parent == home][-1]
         fault = _broken(error, last.filename, last.lineno)
         if isinstance(error, ModuleNotFoundError) and (home / f"{error.name}.py").is_file():
-            fault = BrokenTask(f"{fault}. For a file beside it, say `from . import {error.name}`.")
+            fault = BrokenTask(f"{fault}. {_beside(error.name)}")
         raise fault from error
+
+
+def _beside(name: str | None) -> str:
+    return f"For a file beside it, say `from . import {name}`."
 
 
 def _broken(error: BaseException, file: str, line: int | None) -> BrokenTask:
@@ -232,30 +258,9 @@ def _class_in(module: ModuleType, attribute: str) -> type[AnyTask]:
         home = sys.modules[task.__module__]
         installed = home.__package__ and not home.__name__.startswith("_yoked_task_")
         _foreign.update([folder_of(task)] if installed else _sources(home))
-    if lacking := list(_lacking(task)):
-        raise BrokenTask(f"{place_of(task)}: {attribute} needs {', '.join(lacking)}.")
+    if needs := list(lacking(task)):
+        raise BrokenTask(f"{place_of(task)}: {attribute} needs {'; '.join(needs)}.")
     for ancestor in task.__mro__:
         if "screen_files" in vars(ancestor):
             declared_files(ancestor)
     return task
-
-
-def _lacking(task: type[AnyTask]) -> Iterator[str]:
-    for method in sorted(task.__abstractmethods__):
-        yield f"a method `{method}`"
-    for name, expected in inspect.getmembers(Task, inspect.isfunction):
-        arguments = list(inspect.signature(expected).parameters)
-        if inspect.isfunction(own := inspect.getattr_static(task, name)):
-            try:
-                inspect.signature(own).bind(*arguments)
-            except TypeError:
-                yield f"`{name}` to take ({', '.join(arguments)})"
-    for name, kind in (("title", str), ("bank", Bank), ("facet", Column)):
-        if not isinstance(getattr(task, name, None), kind):
-            yield f"a `{name}` that is a {kind.__name__}"
-    measures = getattr(task, "measures", None)
-    listed = measures if isinstance(measures, tuple | list) else ()
-    if not (listed and all(isinstance(measure, Measure) for measure in listed)):
-        yield "`measures`, a tuple of at least one Measure"
-    if not (isinstance(task.Settings, type) and issubclass(task.Settings, TaskSettings)):
-        yield "`Settings` that are a subclass of TaskSettings"

@@ -41,6 +41,13 @@ def lab(tmp_path_factory):
 def checked(lab):
     tables = [f'[tasks.{name.lower()}]\ntype = "faulty.py:{name}"\n' for name in FAULTS]
     tables.append('[tasks.span]\ntype = "span.py:DigitSpan"\n')
+    span = (lab / "span.py").read_text("utf-8")
+    for name, sound, changed in (
+        ("arrays", '{"reversed": right}', '{"reversed": __import__("numpy").bool_(right)}'),
+        ("counts", "*_: item.digits[::-1]", "*_: 321"),
+    ):
+        (lab / f"{name}.py").write_text(span.replace(sound, changed), "utf-8")
+        tables.append(f'[tasks.{name}]\ntype = "{name}.py:DigitSpan"\n')
     (lab / "all.toml").write_text('name = "all"\n' + "".join(tables), encoding="utf-8")
     done = yoked("task", "check", "all.toml", "--json", cwd=lab, succeeds=False)
     return {task["name"]: task for task in json.loads(done.stdout)["tasks"]}
@@ -53,6 +60,15 @@ def test_a_fault_is_named_with_its_place(checked, name):
 
 def test_a_sound_task_passes_beside_them(checked):
     assert (checked["span"]["problems"], checked["span"]["means"]["oracle"]) == ([], 1)
+
+
+def test_numpys_truth_values_are_numbers(checked):
+    assert (checked["arrays"]["problems"], checked["arrays"]["means"]["oracle"]) == ([], 1)
+
+
+def test_a_baselines_fault_is_not_also_laid_on_the_simulated_person(checked):
+    [problem] = checked["counts"]["problems"]
+    assert "counts.py, line 65: `<lambda>` must give its reply as text, not as int" in problem
 
 
 def test_a_call_that_never_returns_is_reported(lab):
