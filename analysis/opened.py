@@ -17,8 +17,8 @@ from analysis.report import ONLY_PILOTS, build_report
 from analysis.report.results import Report
 from analysis.report.score_set import ScoreSet, counted_players, study_scores
 from analysis.strategies import Strategies, strategies_of
-from experiment.scoring import moved_in_words, update_scores
-from experiment.store.changes import Stamp, logged_moves, stamp
+from experiment.scoring import moved_in_words, not_scored_again, update_scores
+from experiment.store.changes import Stamp, all_moves, logged_moves, stamp
 from experiment.store.database import Store, reading
 from experiment.store.sessions import Session
 from experiment.store.studies import labelled, load_study
@@ -58,7 +58,7 @@ class OpenedStudy:
         self.stamp: Stamp | None = None
         self.checked = datetime.now().astimezone()
         self.moved: list[str] = []
-        """What a changed scorer has moved lately, in sentences."""
+        """What a changed scorer has moved lately, or could not, in sentences."""
         self._db: Database | None = None
         self._reports: dict[object, Report] = {}
         self._drawn: DrawnTrials | None = None
@@ -112,7 +112,7 @@ class OpenedStudy:
             moves = update_scores(store, self.study)
             with store.reading() as db:
                 moves = moves or logged_moves(db, self.id, MOVES_SHOWN_DAYS)
-        self.moved = moved_in_words(self.study, moves)
+        self.moved = moved_in_words(self.study, moves) + not_scored_again(self.study)
         return self
 
     @cached_property
@@ -232,6 +232,13 @@ class OpenedStudy:
         if self.pilots:
             return [ONLY_PILOTS]
         return [SIMULATED] if self.of_kind("simulated") else []
+
+    @cached_property
+    def rescored(self) -> list[str]:
+        """All that changed scorers have ever moved, in sentences."""
+        with self.reading() as db:
+            scorings = all_moves(db, self.id)
+        return [said for moves in scorings for said in moved_in_words(self.study, moves)]
 
     @cached_property
     def published(self) -> "Published":

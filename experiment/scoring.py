@@ -100,6 +100,15 @@ def moved_in_words(study: Study, moves: Sequence[Moved]) -> list[str]:
     ]
 
 
+def not_scored_again(study: Study) -> list[str]:
+    """Somebody who has mended a scorer must not take the old scores for the new."""
+    return [
+        f"The scores of {task.title} are the stored ones, and no change to its code shows in "
+        f"them, since that code is not loaded. {task.cure}"
+        for task in study.stand_ins.values()
+    ]
+
+
 def _scorers(study: Study) -> dict[str, str]:
     """The version of each task whose code is at hand."""
     names = (name for name in study.items if name not in study.stand_ins)

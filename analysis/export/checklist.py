@@ -49,6 +49,10 @@ def checklist(opened: OpenedStudy) -> list[Section]:
         "What must the authors add?": "The population, recruitment, payment, ethics approval and "
         "any preregistration. The methods mark their places with square brackets.",
     }
+    if opened.rescored:
+        answers["Did the scoring change after responses were stored?"] = joined(
+            "Yes.", *opened.rescored
+        )
     return [Section("Note", report.notes), *(Section(q, [a]) for q, a in answers.items())]
 
 

@@ -21,6 +21,10 @@ from experiment.study.language_notes import language_methods
 from experiment.words import counted
 
 TO_DO = "Square brackets mark what only the authors can know."
+_RESCORED = (
+    "The scoring was changed after responses had been stored, and all were scored again. "
+    "[State what changed, and why. The checklist says what moved.]"
+)
 _CONTRAST_WORDS = 70
 _CRITERIA = {
     "comprehension": "failing a comprehension check",
@@ -54,6 +58,7 @@ def main_methods(opened: OpenedStudy) -> Section:
     checks = (
         fairness.brief(opened.study, memories) if memories else fairness.brief_audit(opened.study)
     )
+    scoring = [*_exclusions(study, report), _RESCORED if opened.rescored else None]
     return Section(
         "Method",
         [
@@ -62,7 +67,7 @@ def main_methods(opened: OpenedStudy) -> Section:
             *(Section(task.title, [task_text.in_brief(study, task.name)]) for task in opened.tasks),
             Section("Models", [joined(*sample.models_in_brief(opened))]),
             Section("Checks on the comparison", [checks]),
-            Section("Analysis", [joined(*_exclusions(study, report)), _analysis(study, report)]),
+            Section("Analysis", [joined(*scoring), _analysis(study, report)]),
         ],
     )
 

@@ -1,5 +1,7 @@
 """Tells cheaply whether a study's data have changed, and what a new scorer moved."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -49,3 +51,13 @@ def logged_moves(db: Database, study_id: int, days: float) -> list[Moved]:
         [study_id, now(days * 24 * 60)],
     )
     return [Moved(*row) for row in rows]
+
+
+def all_moves(db: Database, study_id: int) -> list[list[Moved]]:
+    """What each scoring moved, oldest first."""
+    rows = db.execute(
+        """select at, task, measure, changed, compared, mean_before, mean_after from moves
+        where study = ? order by rowid""",
+        [study_id],
+    )
+    return [[Moved(*row[1:]) for row in own] for _, own in groupby(rows, itemgetter(0))]

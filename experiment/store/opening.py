@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from experiment.scoring import moved_in_words, update_scores
+from experiment.scoring import moved_in_words, not_scored_again, update_scores
 from experiment.store.database import Store
 from experiment.store.studies import find_study, intended_study, save_study, stored_studies
 from experiment.study.design import Study
@@ -38,6 +38,7 @@ def open_study(
             say(f"Using {study.label}. Its data is kept apart from {', '.join(others)}.")
         if write and (warning := gaps_warning(study)):
             say(warning)
-        for sentence in moved_in_words(study, update_scores(store, study)):
+        moved = moved_in_words(study, update_scores(store, study))
+        for sentence in moved + ([] if write else not_scored_again(study)):
             say(sentence)
         yield store, study

@@ -128,7 +128,8 @@ def copy_scores(db: Database, source: int, target: int, tasks: Iterable[str]) ->
 
 
 def log_moves(db: Database, study_id: int, moves: Iterable[Moved]) -> None:
+    at = now()
     db.conn.executemany(
         "insert into moves values (?, ?, ?, ?, ?, ?, ?, ?)",
-        [(study_id, *vars(moved).values(), now()) for moved in moves],
+        [(study_id, *vars(moved).values(), at) for moved in moves],
     )

@@ -4,10 +4,13 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from statistics import fmean
 
 import pytest
 
 import yoked as library
+from analysis.figures.selection import Filter, Selection
+from analysis.opened import OpenedStudy
 from experiment.errors import Refusal
 from experiment.importers.batch import Options
 from experiment.importers.importing import import_files
@@ -47,9 +50,13 @@ def test_a_database_is_analysed_without_the_code_and_never_runs_it(tmp_path):
     with_code = yoked("compare", "--json", "--study", "own.toml", cwd=tmp_path).stdout
     (tmp_path / "span.py.ran").unlink()
 
-    assert json.loads(yoked("compare", "--json", cwd=tmp_path).stdout) == json.loads(with_code)
+    without = yoked("compare", "--json", cwd=tmp_path)
+    assert json.loads(without.stdout) == json.loads(with_code)
+    assert "no change to its code shows in them" in without.stderr
     yoked("export", "pack", "--html-only", cwd=tmp_path)
-    assert "3 rows of digits in reverse" in (tmp_path / "pack/methods.txt").read_text("utf-8")
+    methods = (tmp_path / "pack/methods.txt").read_text("utf-8")
+    assert "3 rows of digits in reverse" in methods
+    assert "scored again" not in methods
     shutil.copy(tmp_path / "span.py", tmp_path / "pack")
     for command in (["run", "--baseline", "random"], ["import", "pack", "--db", "other.db"]):
         refused = yoked(*command, cwd=tmp_path, succeeds=False)
@@ -76,7 +83,15 @@ def test_a_changed_scorer_scores_again_and_says_what_moved(tmp_path):
     assert (before, rows(tmp_path, oracle)) == (1, [(0, played)])
     logged = "select changed, compared, mean_after from score_changes where measure = 'reversed'"
     assert rows(tmp_path, logged) == [(right, items, 0)]
-    assert "moved" not in yoked("compare", "--study", "own.toml", cwd=tmp_path).stderr
+    said = yoked("export", "pack", "--html-only", "--study", "own.toml", cwd=tmp_path).stderr
+    assert "moved" not in said
+    assert "not loaded" not in said
+    methods, checklist = (
+        " ".join((tmp_path / "pack" / name).read_text("utf-8").split())
+        for name in ("methods.txt", "checklist.txt")
+    )
+    assert "The scoring was changed after responses had been stored" in methods
+    assert f"Reversed moved on {right:.0f} of {items} items" in checklist
 
 
 def test_an_import_is_undone_without_the_code_and_the_earlier_scores_stay(tmp_path):
@@ -141,6 +156,15 @@ def test_a_broken_task_is_refused_with_its_file_and_line(tmp_path, sound, broken
         ('"oracle":', '"best":', "59: `baselines` must give .* 'oracle' among"),
         ("None if responses else", "None if False else", "49: `step` never ends"),
         ("*_: item.digits[::-1]", "*_: 321", "65: .* must give its reply as text"),
+        ('"higher"', '"high"', "38: .* or None as `better` of 'reversed'"),
+        ("(0, 1)", "(1, 0)", "38: .* as `bounds` of 'reversed'"),
+        ("(0, 1)", "1", "38: .* as `bounds` of 'reversed'"),
+        ('"1 if it was right."', "None", "38: .* needs `measures`"),
+        ('Measure("reversed"', 'Measure("difficulty"', "38: .* another name than 'difficulty'"),
+        ("(0, 1)),)", "(0, 1)),) * 2", "38: .* 'reversed' only once"),
+        ('name = "span"', 'learning_check = "knew"', "38: .* needs a measure 'knew'"),
+        ('name = "span"', 'citations = ("Miller, 1956")', "38: .* needs `citations`"),
+        ('name = "span"', 'trial_columns = [base.Column("rt_ms", "", "")]', "38: .* than 'rt_ms'"),
         ("return 0.2", "pass", "71: `minutes` must give a number above 0"),
     ],
 )
@@ -157,6 +181,43 @@ def test_what_a_task_lacks_is_named(tmp_path):
         read_study(write(tmp_path, SPAN.replace("def minutes", "def length")))
     with pytest.raises(Refusal, match="Did you mean 'DigitSpans'"):
         read_study(write(tmp_path, SPAN.replace("class DigitSpan", "class DigitSpans")))
+
+
+def test_no_column_of_yokeds_can_be_taken_by_a_task(tmp_path):
+    collect(tmp_path)
+    study = library.open(tmp_path / "yoked.db")
+    theirs = {"reversed", "site"}  # Yoked's `site` gives way.
+    of_trials = set(study.trials) - theirs
+    for name in {*study.items, *OpenedStudy(study.path, 1).dataset.items} - theirs:
+        with pytest.raises(Refusal, match=f"another name than '{name}'"):
+            read_study(write(tmp_path, SPAN.replace('"reversed"', repr(name))))
+    for name in of_trials:
+        declared = f"trial_columns = [base.Column({name!r}, '', '')]"
+        with pytest.raises(Refusal, match=f"another name than '{name}'"):
+            read_study(write(tmp_path, SPAN.replace('name = "span"', declared)))
+
+
+@pytest.mark.parametrize("name", ["level", "row", "retried", "cluster"])
+def test_a_measures_name_changes_no_result(tmp_path, name):
+    study = collect(tmp_path, source=SPAN.replace('"reversed"', repr(name)))
+    by_facet = {}
+    means = "select item, avg(score) from item_scores where kind = 'simulated' group by item"
+    for item, mean in rows(tmp_path, means):
+        by_facet.setdefault(study.items["span"][item].facet, []).append(mean)
+    opened = OpenedStudy(tmp_path / "yoked.db", 1)
+    [effect] = opened.contrasted(("facet",)).report.breakdowns
+    expected = {facet: fmean(own) for facet, own in by_facet.items()}
+    assert {cell.level: cell.mean for cell in effect.cells} == pytest.approx(expected)
+    items = Selection(opened, Filter()).items("span")
+    assert set(items[items["kind"] == "baseline"][name]) == {1}
+
+
+@pytest.mark.parametrize("line", ["import analysis", "from analysis import clean"])
+def test_an_import_that_would_miss_the_file_beside_it_is_refused(tmp_path, line):
+    (tmp_path / "analysis.py").write_text("clean = str.strip\n", encoding="utf-8")
+    with pytest.raises(Refusal, match=r"span\.py, line 1: .* `from \. import analysis`"):
+        read_study(write(tmp_path, f"{line}\n{SPAN}"))
+    assert read_study(write(tmp_path, f"from . import analysis\n{SPAN}")).name == "own"
 
 
 def test_a_response_outlives_a_scorer_that_fails(tmp_path):
