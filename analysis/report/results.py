@@ -247,6 +247,12 @@ class MeasureResult:
     def standing(self) -> str:
         return "primary" if self.primary else "exploratory"
 
+    def __repr__(self) -> str:
+        """Its sentences, since all its fields would fill a notebook's page."""
+        where = f", condition {self.condition}" if self.condition else ""
+        said = [self.note, *(found.apa for found in self.comparisons)]
+        return "\n".join(filter(None, [f"{self.key} ({self.standing}{where})", *said]))
+
 
 @dataclass(frozen=True, repr=False)
 class Report:

@@ -43,6 +43,7 @@ def test_the_frames_are_the_exports_and_the_report_is_the_commands(study, tmp_pa
 def test_results_show_themselves_and_pickle(study):
     report, figures = study.compare(), study.figures()
     assert "3.00" in repr(report) and "3.00" in report._repr_html_()
+    assert "difference = 3.00" in repr(report.find("ruleshift:ral"))
     assert "Did not find the new rule" in report._repr_html_().partition("The other measures")[2]
     for html in (report._repr_html_(), figures._repr_html_()):
         assert "<i>m</i>" not in html

@@ -74,6 +74,8 @@ def run_function(
             while not done.done():  # The store must outlast the runner.
                 if call := calls.get():
                     call()
+    if isinstance(refusal := done.exception(), Refusal):
+        raise refusal.with_traceback(None)  # The runner's frames would bury the message.
     return done.result()
 
 
