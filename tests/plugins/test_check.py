@@ -42,12 +42,9 @@ def checked(lab):
     tables = [f'[tasks.{name.lower()}]\ntype = "faulty.py:{name}"\n' for name in FAULTS]
     tables.append('[tasks.span]\ntype = "span.py:DigitSpan"\n')
     span = (lab / "span.py").read_text("utf-8")
-    for name, sound, changed in (
-        ("arrays", '{"reversed": right}', '{"reversed": __import__("numpy").bool_(right)}'),
-        ("counts", "*_: item.digits[::-1]", "*_: 321"),
-    ):
-        (lab / f"{name}.py").write_text(span.replace(sound, changed), "utf-8")
-        tables.append(f'[tasks.{name}]\ntype = "{name}.py:DigitSpan"\n')
+    arrays = span.replace('{"reversed": right}', '{"reversed": __import__("numpy").bool_(right)}')
+    (lab / "arrays.py").write_text(arrays, "utf-8")
+    tables.append('[tasks.arrays]\ntype = "arrays.py:DigitSpan"\n')
     (lab / "all.toml").write_text('name = "all"\n' + "".join(tables), encoding="utf-8")
     done = yoked("task", "check", "all.toml", "--json", cwd=lab, succeeds=False)
     return {task["name"]: task for task in json.loads(done.stdout)["tasks"]}
@@ -66,8 +63,10 @@ def test_numpys_truth_values_are_numbers(checked):
     assert (checked["arrays"]["problems"], checked["arrays"]["means"]["oracle"]) == ([], 1)
 
 
-def test_a_baselines_fault_is_not_also_laid_on_the_simulated_person(checked):
-    [problem] = checked["counts"]["problems"]
+def test_a_baselines_fault_is_not_also_laid_on_the_simulated_person(lab):
+    counts = (lab / "span.py").read_text("utf-8").replace("*_: item.digits[::-1]", "*_: 321")
+    (lab / "counts.py").write_text(counts, "utf-8")
+    [problem] = check_task(f"{lab / 'counts.py'}:DigitSpan").problems
     assert "counts.py, line 65: `<lambda>` must give its reply as text, not as int" in problem
 
 
