@@ -197,7 +197,7 @@ class Rehearsal:
             self._shown("ending", ending)
         value = self._score(item, given, finished=True)
         if value is not None and item in self._bank:
-            self.found.scores.setdefault(player, {})[f"{item.id}/{run}"] = value
+            self.found.scores.setdefault(player, {})[f"{item.id}/{run}"] = float(value)
         if json.dumps(self._call("step", item, ()), default=_plain) != first_seen:
             self._problem("is not deterministic: asked twice, it gave two first steps.", "step")
         return True
