@@ -8,7 +8,7 @@ from analysis.dashboard.overview import overview
 from analysis.documents.text import as_text
 from analysis.export.methods import methods
 from analysis.figures.selection import Filter
-from analysis.released import contents
+from analysis.released import Contents
 from experiment.players.baselines import simulate_people
 from experiment.store.sessions import decide, erase
 from tests.dashboards.worked import (
@@ -116,7 +116,7 @@ def test_the_methods_account_for_everybody_and_describe_only_what_was_there(stor
     with store.writing() as db:
         db.execute("update sessions set kind = 'human'")
         erase(db, 1)
-        text = as_text(methods(contents(db, study)))
+        text = as_text(methods(Contents(db, study)))
     assert "3 people agreed to the consent text" in text
     assert "1 person withdrew, and their data were erased. Of the remaining 2, 2 finished." in text
     assert "The rule moved from shape to colour; from then on" in text

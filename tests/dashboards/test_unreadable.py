@@ -14,7 +14,7 @@ from analysis.documents.text import as_text
 from analysis.export.methods import methods
 from analysis.export.results import result_frames
 from analysis.figures.selection import Filter
-from analysis.released import contents
+from analysis.released import Contents
 from analysis.report import build_report
 from experiment.store.sessions import decide
 from experiment.unreadable import is_notable, rate_in_words
@@ -76,7 +76,7 @@ def test_a_model_that_cannot_be_read_is_warned_of_everywhere(store):
     assert result_frames(report)["unreadable"]["unreadable"].tolist() == [0, 1, 20]
     with store.writing() as db:
         db.execute("update sessions set imported = 1 where kind = 'model'")  # No server was asked.
-        text = as_text(methods(contents(db, study)))
+        text = as_text(methods(Contents(db, study)))
     assert "1 of 72 (1.4%) in RuleShift; mumbler, 20 of 36 (55.6%) in RuleShift" in text
     assert "changed the sign or the verdict for mumbler on" in text
 

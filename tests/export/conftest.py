@@ -10,7 +10,7 @@ import pytest
 
 from analysis.export.folder import replacing
 from analysis.export.pack import fill
-from analysis.released import contents
+from analysis.released import Contents
 from experiment import DATA
 from experiment.participants.experimenter import Experimenter
 from experiment.participants.messages import Visit
@@ -86,7 +86,7 @@ def read_csv(path):
 def export(db, folder):
     """As the command does with --html-only, without the cost of a new process."""
     with Store(db) as store, replacing(folder) as new, store.reading() as connection:
-        return fill(new, contents(connection, find_study(connection, None)), images=False)
+        return fill(new, Contents(connection, find_study(connection, None)), images=False)
 
 
 def arrive(db, study, number, **link):

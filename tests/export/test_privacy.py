@@ -8,7 +8,7 @@ import pytest
 from analysis.export.folder import replacing, write_text
 from analysis.export.privacy import Secrets
 from analysis.export.tables import player_table
-from analysis.released import contents
+from analysis.released import Contents
 from experiment.store.database import Store
 from experiment.store.sessions import decide
 from experiment.store.studies import find_study
@@ -66,14 +66,14 @@ def test_a_bare_number_goes_only_from_its_owners_answer(tmp_path):
             Person(store, id=own).answer("1998")
         with store.writing() as db:
             decide(db, 2, excluded=True, reason="1998")
-            table = player_table(contents(db, study)).frame
+            table = player_table(Contents(db, study)).frame
     assert table["a"].tolist() == ["[removed]", "1998"]
     assert table["decision"].tolist()[1] == "[removed]"
 
 
 def test_the_id_of_somebody_who_withdrew_under_the_first_release_goes_too(tmp_path):
     with Store(released_database(tmp_path / "y.db")) as store, store.reading() as db:
-        table = player_table(contents(db, find_study(db, None))).frame
+        table = player_table(Contents(db, find_study(db, None))).frame
     assert table["decision"].dropna().tolist() == ["also came as [removed]"]
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from analysis.export.pack import fill
-from analysis.released import contents
+from analysis.released import Contents
 from analysis.report import build_report
 from experiment.banks import shipped_items
 from experiment.errors import Refusal
@@ -65,7 +65,7 @@ def original(tmp_path_factory):
             model = create_session(db, study.id, "model", "@odd", list_number=1)
             play(db, ActiveSession(study, model), lambda at: Answer(AWKWARD))
         with store.reading() as db:
-            fill(bench.folder / "pack", contents(db, study, main_only=True), images=False)
+            fill(bench.folder / "pack", Contents(db, study, main_only=True), images=False)
     bench.study = None
     return bench
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from analysis.export import sample
-from analysis.released import contents
+from analysis.released import Contents
 from experiment.players.client import providers
 from tests.support.chat_server import completion
 
@@ -20,7 +20,7 @@ def pose_as(lab, monkeypatch):
 
 def methods(lab):
     with lab.store.reading() as db:
-        return " ".join(sample.models(contents(db, lab.study)))
+        return " ".join(sample.models(Contents(db, lab.study)))
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ def firefox():
         options = FirefoxOptions()
         options.binary_location = browser
         options.add_argument("-headless")
+        # The driver's wait for a page can hang if the page moves on, as a participant's does.
+        options.page_load_strategy = "none"
         preferences = {
             "network.proxy.type": 1,
             "network.proxy.failover_direct": False,
