@@ -19,9 +19,12 @@ from playwright.async_api import BrowserContext, async_playwright
 from websockets.sync.client import connect
 
 from tests.support.browser import launch
+from tests.support.command import ROOT
 from tests.support.server import Server
 
 PEOPLE = 40
+MOUNT = (ROOT / "pages/stage/mount.js").read_bytes().strip()
+"""Streamlit has done its part when it has sent this."""
 
 Visit = tuple[list[tuple[str, str, bytes | None]], list[bytes]]
 """A first visit's HTTP requests, and the messages that it sent over Streamlit's socket."""
@@ -56,7 +59,7 @@ def replay(server: Server, visit: Visit) -> float:
                 client.getresponse().read()
     with connect(f"ws://127.0.0.1:{server.port}/_stcore/stream") as socket:
         socket.send(messages[0])
-        while b"stageMounted" not in socket.recv(timeout=120):
+        while MOUNT not in socket.recv(timeout=120):
             pass
     return time.perf_counter() - began
 
