@@ -13,7 +13,7 @@ from analysis.figures.selection import Filter, Selection
 from analysis.released import Lens
 from analysis.views import records
 from analysis.views.base import ResultViews, views_of
-from experiment.aliases import TABS
+from experiment.released_names import TABS
 from experiment.store.sessions import Session
 from experiment.tasks.base import AnyTask
 

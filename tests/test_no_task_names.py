@@ -10,7 +10,7 @@ NOTIONS = (
     *("scenarios?", "mainline", "sidelines?", "secret rule", "other_order"),
 )
 NAMED = re.compile(rf"{'|'.join(BUILT_INS)}|\b(?:{'|'.join(NOTIONS)})\b", re.IGNORECASE)
-RELEASED_NAMES = ROOT / "experiment" / "aliases.py"
+RELEASED_NAMES = ROOT / "experiment" / "released_names.py"
 
 
 def shared_files():

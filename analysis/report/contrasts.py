@@ -36,7 +36,8 @@ NOBODY = Scores.of([], [], [], people=True)
 ENOUGH_PEOPLE, ENOUGH_ITEMS = 8, 9
 
 
-class Adjusted(NamedTuple):
+@dataclass(frozen=True)
+class Adjusted:
     p: float | None
     family_size: int
     family: Sequence[float | None] = ()

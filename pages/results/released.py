@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from analysis.dashboard.task import own_tabs
 from analysis.figures.selection import Filter
-from experiment.aliases import TABS
+from experiment.released_names import TABS
 from pages.results.frame import Frame
 
 Tab = Callable[[Frame, Filter], None]

@@ -25,7 +25,7 @@ from experiment.files.tables import read_table
 from experiment.importers.batch import Batch, Options
 from experiment.importers.catalogue import Catalogue
 from experiment.importers.logs.inspect_ai import read_document
-from experiment.importers.logs.samples import Log
+from experiment.importers.logs.samples import Log, Message
 from experiment.importers.merging import merge_runs
 from experiment.importers.planning import plan_runs
 from experiment.importers.snapshots import snapshot
@@ -41,6 +41,7 @@ from experiment.store.database import Store
 from experiment.store.sessions import decide, find_sessions, responses_of
 from experiment.store.studies import load_study
 from experiment.tasks.eleusis.deck import SMALL, Card, Deck, Mainline
+from experiment.tasks.eleusis.moves import Move
 from experiment.tasks.eleusis.vocabulary import PARTS as RULE_PARTS
 from experiment.tasks.eleusis.vocabulary import TOPICS, Part, Phrase
 
@@ -185,4 +186,15 @@ def constants(path):
     ]
 
 
-PARTS = (selections, moments, playing, importing, logs, planning, prose, constants)
+def tuples(path):
+    changed = [
+        Adjusted(0.5, 2)._replace(family_size=3),
+        Message("user", "Hello", False)._replace(text="Bye"),
+        Move("play", Card("R", 3))._replace(fault="late"),
+        RULE_PARTS["value + prev_value <= 7"]._replace(load=9),
+        Section("Sample", ["One."])._replace(paragraphs=["Two."]),
+    ]
+    return [[[*each], each[-1], len(each), each._asdict(), each._fields] for each in changed]
+
+
+PARTS = (selections, moments, playing, importing, logs, planning, prose, constants, tuples)

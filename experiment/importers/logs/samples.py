@@ -19,7 +19,8 @@ _SAMPLING = (
 _TRIAL_FIELDS = ("yoked_trial", "trial", "trial_num")
 
 
-class Message(NamedTuple):
+@dataclass(frozen=True)
+class Message:
     role: str
     text: str
     generated: bool

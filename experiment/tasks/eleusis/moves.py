@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from experiment.language import Words, current_words, language, ptr
 from experiment.replies import Grammar, Named, Typed, read
@@ -49,7 +50,8 @@ _DISOWNED = re.compile(r"\b(?:is|was) (?:wrong|incorrect|not (?:right|correct|it
 _CAPITALS = re.compile(r"\b(?:AND|OR|NOT)\b")
 
 
-class Move(NamedTuple):
+@dataclass(frozen=True)
+class Move:
     kind: Literal["play", "statement", "stop", "unreadable"]
     card: Card | None = None
     rule: Rule | None = None

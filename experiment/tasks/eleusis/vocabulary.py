@@ -32,7 +32,8 @@ def option_said(words: str) -> str:
     return (" ← " if backwards else " → ").join(names)
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     expression: str
     template: str
     """Its phrase's clause, with the blank unfilled."""
