@@ -12,7 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import PHONE, Stage, launch, misfits
-from tests.support.command import ROOT
+from tests.support.command import ROOT, turn_at
 from tests.support.server import Server, write_study
 
 # The example is in the study twice: as the installed package, and as a file.
@@ -81,7 +81,8 @@ def use_bandit(programs, lab):
         "--extra-body",
         json.dumps(ONE_WORD),
     ]
-    yoked("run", "--base-url", url, "--model", model, *once, *study)
+    with turn_at(url):
+        yoked("run", "--base-url", url, "--model", model, *once, *study)
     yoked("run", "--baseline", "oracle", *study)
 
     # With no --study, the copy is analysed from its stored scores.

@@ -9,6 +9,7 @@ from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import DESKTOP, PHONE, find_chromium, launch, new_context
+from tests.support.command import turn_at
 
 # As the `yoked` command does, and for its reasons.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -74,7 +75,8 @@ def real_model():
     if not (url and model):
         reason = "YOKED_TEST_MODEL_URL and YOKED_TEST_MODEL do not name a chat server and its model"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return ["run", "--base-url", url, "--model", model, "--runs", 1, "--temperature", 0]
+    with turn_at(url):
+        yield ["run", "--base-url", url, "--model", model, "--runs", 1, "--temperature", 0]
 
 
 def pytest_collection_modifyitems(items):

@@ -3,13 +3,22 @@
 import os
 from pathlib import Path
 from subprocess import CompletedProcess
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
+from urllib.parse import urlsplit
+
+from filelock import FileLock
 
 from tests.support.forking import COMMAND, start
 
 ROOT = Path(__file__).resolve().parents[2]
 ONE_SENTENCE = ["--extra-body", r'{"stop": ["\n", "."]}', "--max-tokens", 200]
 """Keeps a tiny model from rambling until it is cut off."""
+
+
+def turn_at(url):
+    """The model server remembers one conversation. If two alternate, every call reads its whole
+    conversation again, which takes up to a minute."""
+    return FileLock(Path(gettempdir(), f"yoked-model-{urlsplit(url).port}.lock"))
 
 
 def environment(**extra):
